@@ -1,0 +1,184 @@
+//! What every strategy must do, and what the RD family must do on pools with a known answer.
+
+use faer::Mat;
+use fewlabel_alr_strategies::{
+    Budget, Cell, Error, Learner, Pool, Query, Score, Seed, Settings, Share, Strategy,
+};
+use rand::RngExt;
+use std::collections::HashSet;
+
+fn pool(inputs: Mat<f64>) -> Pool {
+    Pool::new(inputs, Settings::default(), Seed::new(0)).unwrap()
+}
+
+fn noise(rows: usize, columns: usize) -> Mat<f64> {
+    let mut rng = Seed::new(9).rng();
+    Mat::from_fn(rows, columns, |_, _| rng.random_range(-1.0..1.0))
+}
+
+fn awkward_pools() -> Vec<(&'static str, Pool)> {
+    let x = noise(30, 40);
+    vec![
+        ("one row", pool(noise(1, 3))),
+        ("equal rows", pool(Mat::zeros(9, 2))),
+        ("repeated rows", pool(Mat::from_fn(24, 5, |i, j| x[(i % 3, j)]))),
+        (
+            "a constant column",
+            pool(Mat::from_fn(30, 3, |i, j| if j == 1 { 4.0 } else { x[(i, j)] })),
+        ),
+        ("more columns than rows", pool(noise(12, 40))),
+        ("a grid", pool(Mat::from_fn(27, 3, |i, j| (i / 3usize.pow(j as u32) % 3) as f64))),
+    ]
+}
+
+fn strategies() -> impl Iterator<Item = Strategy> {
+    Strategy::names().map(|name| name.parse().unwrap())
+}
+
+fn run_to_end(
+    strategy: &Strategy,
+    pool: &Pool,
+    label: fn(usize) -> f64,
+    done: &[usize],
+) -> Vec<usize> {
+    let mut learner = Learner::new(pool, strategy, 1);
+    for &row in done.iter().rev() {
+        learner.observe(row, &[Cell::Measured(label(row))]).unwrap();
+    }
+    [done, &learner.run(usize::MAX, label).unwrap()].concat()
+}
+
+#[test]
+fn every_strategy_resumes_and_never_repeats() {
+    let labels: [fn(usize) -> f64; 3] =
+        [|row| (row as f64).sin(), |_| 2.0, |row| 1.7e308 * (row as f64).sin()];
+    for (case, pool) in awkward_pools() {
+        for (strategy, label) in strategies().flat_map(|s| labels.map(|label| (s.clone(), label))) {
+            let whole = run_to_end(&strategy, &pool, label, &[]);
+            let mut sorted = whole.clone();
+            sorted.sort_unstable();
+            assert!(
+                sorted.into_iter().eq(0..pool.inputs().nrows()),
+                "{strategy} on {case}: each row once"
+            );
+            let resumed = run_to_end(&strategy, &pool, label, &whole[..whole.len() / 2]);
+            assert_eq!(resumed, whole, "{strategy} on {case}: resuming changed the picks");
+        }
+    }
+}
+
+#[test]
+fn every_strategy_leaves_twins_for_last_and_skipped_rows_alone() {
+    // Rows i, i + 12 and i + 24 have the same inputs.
+    let x = noise(12, 4);
+    let pool = pool(Mat::from_fn(36, 4, |i, j| x[(i % 12, j)]));
+    for strategy in strategies() {
+        let mut learner = Learner::new(&pool, &strategy, 1).avoiding_twins();
+        for (row, cell) in [Cell::Measured(1.0), Cell::Measured(2.0), Cell::Pending, Cell::Skipped]
+            .into_iter()
+            .enumerate()
+        {
+            learner.observe(row, &[cell]).unwrap();
+        }
+        let batch: Vec<usize> =
+            std::iter::from_fn(|| learner.pick().unwrap()).map(|pick| pick.row()).collect();
+        assert_eq!(
+            batch[..8].iter().map(|row| row % 12).collect::<HashSet<_>>(),
+            (4..12).collect(),
+            "{strategy}"
+        );
+        assert_eq!(batch.into_iter().collect::<HashSet<_>>(), (4..36).collect(), "{strategy}");
+    }
+}
+
+#[test]
+fn every_strategy_returns_to_rows_that_lack_one_target() {
+    let pool = pool(noise(10, 2));
+    for strategy in strategies() {
+        let mut learner = Learner::new(&pool, &strategy, 2).avoiding_twins();
+        for row in 0..10 {
+            let second = if row == 7 { Cell::Open } else { Cell::Measured(-(row as f64)) };
+            learner.observe(row, &[Cell::Measured(row as f64), second]).unwrap();
+        }
+        assert_eq!(learner.pick().unwrap().map(|pick| pick.row()), Some(7), "{strategy}");
+        assert_eq!(learner.pick().unwrap(), None, "{strategy}");
+    }
+}
+
+#[test]
+fn random_starts_are_shared() {
+    let pool = pool(noise(200, 5));
+    let first = |name: &str| {
+        Learner::new(&pool, &name.parse().unwrap(), 1).run(5, |row| row as f64).unwrap()
+    };
+    for name in ["qbc", "emcm", "gs", "e2", "e3"] {
+        assert_eq!(first(name), first("bl"));
+    }
+}
+
+/// Blobs of the given sizes, far apart on a line. The first row of each is its centre.
+fn blobs(sizes: &[usize]) -> Pool {
+    let blob = |(blob, &size): (usize, &usize)| {
+        (0..size).map(move |i| {
+            blob as f64 * 100.0
+                + i.div_ceil(2) as f64 / size as f64 * if i % 2 == 0 { 1.0 } else { -1.0 }
+        })
+    };
+    let values: Vec<f64> = sizes.iter().enumerate().flat_map(blob).collect();
+    pool(Mat::from_fn(values.len(), 3, |i, j| if j == 0 { values[i] } else { 0.0 }))
+}
+
+#[test]
+fn rd_takes_the_centre_of_the_largest_free_cluster() {
+    let rd = "rd".parse().unwrap();
+    assert_eq!(Learner::new(&blobs(&[11, 31, 21]), &rd, 1).run(3, |_| 0.0).unwrap(), [11, 42, 0]);
+    let pool = blobs(&[11, 31, 21, 15]);
+    let mut learner = Learner::new(&pool, &rd, 1);
+    [12, 13, 45].into_iter().for_each(|row| learner.observe(row, &[Cell::Pending]).unwrap());
+    assert_eq!(learner.pick().unwrap().unwrap().row(), 63);
+}
+
+#[test]
+fn a_pool_too_big_to_cluster_whole_still_has_its_blobs_found() {
+    let pool = blobs(&[9001, 13_001, 11_001]);
+    let rows = Learner::new(&pool, &"rd".parse().unwrap(), 1).run(3, |_| 0.0).unwrap();
+    assert_eq!(rows, [9001, 22_002, 0]);
+}
+
+#[test]
+fn eemcm_drops_an_outlier_that_emcm_takes() {
+    let pool = blobs(&[31, 31, 1]);
+    let takes_it = |name: &str| {
+        let rows = Learner::new(&pool, &name.parse().unwrap(), 1).run(20, |row| (row as f64).sin());
+        rows.unwrap().contains(&62)
+    };
+    assert!(takes_it("emcm") && !takes_it("eemcm"));
+}
+
+#[test]
+fn a_scorer_of_ones_own_decides_after_the_start() {
+    struct Last;
+    impl Score for Last {
+        fn score(&mut self, _: &Query<'_>, rows: &[usize]) -> Result<Vec<f64>, Error> {
+            Ok(rows.iter().map(|&row| row as f64).collect())
+        }
+    }
+    let pool = pool(noise(50, 1));
+    let mut learner = Learner::new(&pool, &"bl".parse().unwrap(), 1).with_scorer(|| Last);
+    learner.observe(0, &[Cell::Pending]).unwrap();
+    assert_eq!(learner.run(2, |_| 0.0).unwrap(), [49, 48]);
+}
+
+#[test]
+fn bad_input_is_refused() {
+    let pool = pool(noise(3, 1));
+    let mut learner = Learner::new(&pool, &"gs".parse().unwrap(), 1);
+    assert_eq!(learner.observe(3, &[Cell::Pending]), Err(Error::NoSuchRow { row: 3, rows: 3 }));
+    assert!(
+        learner.observe(0, &[Cell::Measured(f64::NAN)]).is_err()
+            && learner.observe(0, &[]).is_err()
+    );
+    assert!("rd-foo".parse::<Strategy>().unwrap_err().to_string().contains("rd-emcm"));
+    assert!(Share::try_from(f64::NAN).is_err() && Share::try_from(1.5).is_err());
+    assert!(Budget::new(Share::try_from(0.1).unwrap(), 9, 8).is_err());
+}

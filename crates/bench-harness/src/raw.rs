@@ -1,0 +1,82 @@
+//! Raw results: one JSON file for each run.
+//!
+//! **Invariant:** results of different settings or data never mix. A data set's runs live in a
+//! folder named after a hash of everything that they depend on, and each file appears whole or not
+//! at all. Guarded by `a_study_resumes_and_never_mixes_results`.
+
+use crate::output::write_atomically;
+use crate::{Error, Options};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The layout of the files, recorded in `record.json`.
+pub(crate) const FORMAT: u32 = 1;
+
+/// The raw results of one data set under one set of settings.
+pub(crate) struct RawFolder {
+    path: PathBuf,
+    /// The path from the study's folder.
+    pub(crate) relative: String,
+}
+
+impl RawFolder {
+    pub(crate) fn create(
+        out: &Path,
+        name: &str,
+        depends_on: &impl Serialize,
+    ) -> Result<Self, Error> {
+        let key = serde_json::to_vec(&(FORMAT, env!("CARGO_PKG_VERSION"), name, depends_on))
+            .map_err(Error::io(out))?;
+        let relative = format!("raw/{name}-{}", &fewlabel_datasets::sha256(&key)[..16]);
+        let path = out.join(&relative);
+        std::fs::create_dir_all(&path).map_err(Error::io(&path))?;
+        Ok(Self { path, relative })
+    }
+
+    /// What `name.json` holds, after computing and saving it if it is missing or unreadable.
+    pub(crate) fn get<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        compute: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let path = self.path.join(format!("{name}.json"));
+        let read = || Ok::<T, std::io::Error>(serde_json::from_slice(&std::fs::read(&path)?)?);
+        if let Ok(saved) = read() {
+            return Ok(saved);
+        }
+        write_atomically(&path, &serde_json::to_vec(&compute()?).map_err(Error::io(&path))?)?;
+        read().map_err(Error::io(&path))
+    }
+}
+
+/// Counts finished runs across data sets.
+pub(crate) struct Progress<'a> {
+    options: &'a Options,
+    finished: AtomicUsize,
+    total: usize,
+}
+
+impl<'a> Progress<'a> {
+    pub(crate) fn new(options: &'a Options, total: usize) -> Self {
+        (options.progress)(0, total);
+        Self { options, finished: AtomicUsize::new(0), total }
+    }
+
+    /// Runs `0..runs` in parallel, skipping those that `folder` already holds.
+    pub(crate) fn run_all<T: Serialize + DeserializeOwned + Send>(
+        &self,
+        folder: &RawFolder,
+        runs: usize,
+        compute: impl Fn(usize) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let run = |run| {
+            let result = folder.get(&format!("run-{run:04}"), || compute(run))?;
+            (self.options.progress)(self.finished.fetch_add(1, Ordering::Relaxed) + 1, self.total);
+            Ok(result)
+        };
+        (0..runs).into_par_iter().with_max_len(1).map(run).collect()
+    }
+}

@@ -1,0 +1,151 @@
+//! The two steps of Lloyd's algorithm, on weighted rows.
+//!
+//! **Invariant:** the steps allocate nothing and do not depend on the thread count. Only the search
+//! is threaded; the sums change by the rows that moved, in row order. Guarded by
+//! `iterations_allocate_nothing` and `threads_do_not_change_the_result`.
+
+use faer::Mat;
+use fewlabel_linalg::kernel::{Centres, Points, squared_distance};
+
+const UNASSIGNED: u32 = u32::MAX;
+
+/// Below this squared distance, in a frame of radius 1, a row is its centre up to rounding.
+const COINCIDENT: f64 = 1e-13;
+
+pub(crate) struct Lloyd<'a> {
+    points: &'a Points,
+    weights: Option<&'a [f64]>,
+    centres: Centres,
+    labels: Vec<u32>,
+    nearest: Vec<u32>,
+    cells: Vec<Cell>,
+    /// The weighted sum of each cell's rows, one cell after another.
+    sums: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    rows: usize,
+    weight: f64,
+    changed: bool,
+}
+
+impl<'a> Lloyd<'a> {
+    /// Any weights must be above zero.
+    pub(crate) fn new(points: &'a Points, weights: Option<&'a [f64]>, centres: Centres) -> Self {
+        Self {
+            points,
+            weights,
+            labels: vec![UNASSIGNED; points.count()],
+            nearest: vec![0; points.count()],
+            cells: vec![Cell::default(); centres.count()],
+            sums: vec![0.0; centres.count() * points.columns()],
+            centres,
+        }
+    }
+
+    /// Gives each row to its nearest centre, and says whether any row moved.
+    pub(crate) fn assign(&mut self) -> bool {
+        const RUN: usize = 16;
+        self.points.assign(&self.centres, &mut self.nearest);
+        let mut moved = false;
+        for start in (0..self.labels.len()).step_by(RUN) {
+            let run = start..self.labels.len().min(start + RUN);
+            // Most runs hold no move, and this test of a whole run needs no branches.
+            let pairs = self.labels[run.clone()].iter().zip(&self.nearest[run.clone()]);
+            if pairs.fold(0, |differences, (old, new)| differences | (old ^ new)) != 0 {
+                moved = true;
+                run.for_each(|row| self.move_row(row, self.nearest[row]));
+            }
+        }
+        moved
+    }
+
+    /// Gives each empty cell the row that is farthest, by weight, from its centre. A cell stays
+    /// empty when every row lies on a centre. Says whether any cell was filled.
+    pub(crate) fn fill_empty_cells(&mut self) -> bool {
+        let mut filled = false;
+        for cell in 0..self.cells.len() {
+            if self.cells[cell].rows > 0 {
+                continue;
+            }
+            let mut farthest = None;
+            for row in 0..self.labels.len() {
+                let distance = self.distance(row);
+                let cost = self.weight(row) * distance;
+                let spare = self.cells[self.labels[row] as usize].rows > 1 && distance > COINCIDENT;
+                if spare && farthest.is_none_or(|(_, most)| cost > most) {
+                    farthest = Some((row, cost));
+                }
+            }
+            let Some((row, _)) = farthest else { break };
+            self.move_row(row, cell as u32);
+            filled = true;
+        }
+        filled
+    }
+
+    /// Moves each centre to the mean of its rows, and returns the sum of the squared moves.
+    pub(crate) fn update(&mut self) -> f64 {
+        let mut shift = 0.0;
+        let sums = self.sums.chunks_exact(self.points.columns());
+        for (index, (cell, sums)) in self.cells.iter_mut().zip(sums).enumerate() {
+            if std::mem::take(&mut cell.changed) && cell.rows > 0 {
+                shift +=
+                    self.centres.move_to(index, sums.iter().map(|sum| (sum / cell.weight) as f32));
+            }
+        }
+        shift
+    }
+
+    /// Each cell's weighted sum of squared distances, in the points' frame.
+    pub(crate) fn distortions(&self) -> Vec<f64> {
+        let mut distortions = vec![0.0; self.cells.len()];
+        for (row, &label) in self.labels.iter().enumerate() {
+            distortions[label as usize] += self.weight(row) * self.distance(row);
+        }
+        distortions
+    }
+
+    /// The centres in the data's own units.
+    pub(crate) fn centres_in_data_units(&self) -> Mat<f64> {
+        Mat::from_fn(self.cells.len(), self.points.columns(), |i, j| {
+            self.points.frame().leave(j, self.centres.row(i)[j].into())
+        })
+    }
+
+    pub(crate) fn into_labels(self) -> Vec<u32> {
+        self.labels
+    }
+
+    fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+
+    fn distance(&self, row: usize) -> f64 {
+        squared_distance(self.points.row(row), self.centres.row(self.labels[row] as usize))
+    }
+
+    #[inline]
+    fn move_row(&mut self, row: usize, to: u32) {
+        let from = std::mem::replace(&mut self.labels[row], to);
+        if from == to {
+            return;
+        }
+        if from != UNASSIGNED {
+            self.cells[from as usize].rows -= 1;
+            self.add(row, from as usize, -self.weight(row));
+        }
+        self.cells[to as usize].rows += 1;
+        self.add(row, to as usize, self.weight(row));
+    }
+
+    #[inline]
+    fn add(&mut self, row: usize, cell: usize, weight: f64) {
+        let values = self.points.row(row);
+        let sums = &mut self.sums[cell * values.len()..][..values.len()];
+        sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += weight * f64::from(value));
+        self.cells[cell].weight += weight;
+        self.cells[cell].changed = true;
+    }
+}

@@ -1,0 +1,65 @@
+//! Small helpers on dense matrices.
+
+use crate::Error;
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Mat, MatRef, Par};
+
+/// A float type that rows may come in: `f32` or `f64`.
+pub trait Real: Copy + Into<f64> + Send + Sync + sealed::Sealed {}
+impl Real for f32 {}
+impl Real for f64 {}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for f32 {}
+    impl Sealed for f64 {}
+}
+
+/// Refuses a matrix that is empty or holds NaN or an infinity.
+pub fn check_matrix<T: Real>(x: MatRef<'_, T>) -> Result<(), Error> {
+    if x.nrows() == 0 || x.ncols() == 0 {
+        return Err(Error::Empty { rows: x.nrows(), columns: x.ncols() });
+    }
+    for row in 0..x.nrows() {
+        if let Some(column) = x.row(row).iter().position(|&value| !value.into().is_finite()) {
+            return Err(Error::NotFinite { row, column });
+        }
+    }
+    Ok(())
+}
+
+/// `a * b` on the calling thread, whatever faer's global setting is.
+///
+/// # Panics
+/// If the shapes do not match.
+pub fn product(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Mat<f64> {
+    let mut out = Mat::zeros(a.nrows(), b.ncols());
+    matmul(&mut out, Accum::Replace, a, b, 1.0, Par::Seq);
+    out
+}
+
+/// The given rows of `x`, in that order.
+///
+/// # Panics
+/// If a row is out of range.
+pub fn select_rows<T: Copy>(x: MatRef<'_, T>, rows: &[usize]) -> Mat<T> {
+    Mat::from_fn(rows.len(), x.ncols(), |i, j| x[(rows[i], j)])
+}
+
+/// Each column's mean, and the matrix less those means.
+pub(crate) fn centre(x: MatRef<'_, f64>) -> (Vec<f64>, Mat<f64>) {
+    let count = x.nrows() as f64;
+    let means: Vec<f64> = x.col_iter().map(|column| column.iter().sum::<f64>() / count).collect();
+    let centred = Mat::from_fn(x.nrows(), x.ncols(), |i, j| x[(i, j)] - means[j]);
+    (means, centred)
+}
+
+/// Copies one row, at full speed when it is contiguous.
+#[inline(always)]
+pub(crate) fn read_row<T: Real>(x: MatRef<'_, T>, row: usize, out: &mut [f64]) {
+    let row = x.row(row);
+    match row.try_as_row_major() {
+        Some(row) => out.iter_mut().zip(row.as_slice()).for_each(|(to, &from)| *to = from.into()),
+        None => out.iter_mut().zip(row.iter()).for_each(|(to, &from)| *to = from.into()),
+    }
+}

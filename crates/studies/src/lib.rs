@@ -1,0 +1,17 @@
+//! Each study's own figures, claims and published values, on top of the harness.
+
+mod paper1;
+
+use fewlabel_bench_harness::{Error, Manifest, Options, Outcome};
+use std::path::Path;
+
+/// The studies, each with a manifest of its name in `experiments/`.
+pub const STUDIES: &[&str] = &["paper1"];
+
+/// Runs the study `name` from its manifest in the folder `experiments`.
+pub fn reproduce(name: &str, experiments: &Path, options: &Options) -> Result<Outcome, Error> {
+    match (name, Manifest::read(experiments.join(format!("{name}.toml")))?) {
+        ("paper1", Manifest::Regression(study)) => paper1::reproduce(&study, options),
+        (_, manifest) => manifest.run(options),
+    }
+}
