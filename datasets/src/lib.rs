@@ -1,10 +1,14 @@
 #![doc = include_str!("../README.md")]
 
+mod an4;
 #[cfg(feature = "download")]
 mod download;
+mod mnist;
 mod store;
 mod tables;
 
+pub use an4::{AN4_CREDIT, Recording, an4};
+pub use mnist::{MNIST_CREDIT, mnist};
 pub use store::Store;
 pub use tables::Table;
 

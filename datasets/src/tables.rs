@@ -1,9 +1,9 @@
-//! The registry of regression tables.
+//! The registry of tables.
 
 use crate::store::{Remote, Store};
 use crate::{Error, verify};
 
-/// A regression table of the registry.
+/// A table of the registry.
 #[derive(Debug)]
 pub struct Table {
     name: &'static str,
@@ -116,6 +116,13 @@ static TABLES: &[Table] = &[
         licence: CC_BY,
         sha256: "8e826a37160f4eab99419aa4089f21a22a536863434227091889c82ba18bbba8",
         origin: Origin::Bundled(include_str!("../tables/wine-white.csv")),
+    },
+    Table {
+        name: "digits",
+        credit: "UCI Optical Recognition of Handwritten Digits (Alpaydin and Kaynak)",
+        licence: CC_BY,
+        sha256: "592cc047d0a1cc7fdef9fd724514209dcb45a80aa147dc3ab375e3e1a9a380f4",
+        origin: Origin::Bundled(include_str!("../tables/digits.csv")),
     },
 ];
 

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod ensemble;
 mod manifest;
 mod options;
 mod output;
@@ -27,6 +28,8 @@ pub enum Error {
     Io { path: PathBuf, reason: std::io::Error },
     #[error(transparent)]
     Strategy(#[from] fewlabel_alr_strategies::Error),
+    #[error(transparent)]
+    Ensemble(#[from] fewlabel_ensemble::Error),
     #[error(transparent)]
     Matrix(#[from] fewlabel_linalg::Error),
     #[error(transparent)]

@@ -1,6 +1,6 @@
 //! What all manifests share: the format, the kind, names, and errors that show the line.
 
-use crate::{Error, Options, Outcome, regression};
+use crate::{Error, Options, Outcome, ensemble, regression};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,17 @@ use toml::Spanned;
 
 const FORMAT: u32 = 1;
 
+/// A list of names that can be pointed at in an error.
+pub(crate) type Names = Spanned<Vec<Spanned<String>>>;
+
 /// A study, read and checked.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Manifest {
     /// Strategies for active regression, compared by their learning curves.
-    Regression(regression::Study),
+    Regression(Box<regression::Study>),
+    /// Classifiers built from vector quantisers, compared by their accuracy.
+    Ensemble(Box<ensemble::Study>),
 }
 
 #[derive(Deserialize)]
@@ -26,6 +31,7 @@ struct Head {
 #[serde(rename_all = "kebab-case")]
 enum Kind {
     Regression,
+    Ensemble,
 }
 
 impl Manifest {
@@ -48,7 +54,8 @@ impl Manifest {
             ));
         }
         match head.kind {
-            Kind::Regression => regression::Study::parse(source).map(Self::Regression),
+            Kind::Regression => Ok(Self::Regression(regression::Study::parse(source)?.into())),
+            Kind::Ensemble => Ok(Self::Ensemble(ensemble::Study::parse(source)?.into())),
         }
     }
 
@@ -57,6 +64,12 @@ impl Manifest {
         match self {
             Self::Regression(study) => {
                 let (results, mut output) = study.run(options)?;
+                results.report(&mut output)?;
+                output.finish()
+            }
+            Self::Ensemble(study) => {
+                let (results, mut output) = study.run(options)?;
+                output.require_data()?;
                 results.report(&mut output)?;
                 output.finish()
             }
@@ -89,7 +102,12 @@ impl Source {
     }
 
     pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(path)
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        match (path.strip_prefix(".."), folder.canonicalize()) {
+            // The same file as `folder/../rest`, spelled as a person would look for it.
+            (Ok(rest), Ok(folder)) => folder.parent().unwrap_or(&folder).join(rest),
+            _ => folder.join(path),
+        }
     }
 
     /// Checks a list of names, which end up in file names and table cells.

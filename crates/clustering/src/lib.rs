@@ -1,12 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod kmeans;
+mod lbg;
 mod lloyd;
 mod plus_plus;
 
 pub use faer;
 pub use fewlabel_seed::Seed;
 pub use kmeans::{Clustering, KMeans};
+pub use lbg::lbg;
 
 /// Why clustering could not start.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -21,4 +23,8 @@ pub enum Error {
     TooFewRows { clusters: usize, rows: usize },
     #[error("the tolerance must be finite and at least 0, not {0}; try 0.0001")]
     Tolerance(f64),
+    #[error(
+        "the weight of row {row} (counting from 0) is {weight}; weights must be finite and above 0"
+    )]
+    Weight { row: usize, weight: f64 },
 }

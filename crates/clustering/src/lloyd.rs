@@ -107,6 +107,21 @@ impl<'a> Lloyd<'a> {
         distortions
     }
 
+    /// The sum of all [`distortions`](Self::distortions), from the cells' sums alone, given the
+    /// weighted sum of the rows' squared norms.
+    pub(crate) fn total_distortion(&self, squared_norms: f64) -> f64 {
+        let sums = self.sums.chunks_exact(self.points.columns());
+        let explained = |(index, (cell, sums)): (usize, (&Cell, &[f64]))| -> f64 {
+            let centre = self.centres.row(index).iter().map(|&value| f64::from(value));
+            centre.zip(sums).map(|(value, sum)| value * (2.0 * sum - cell.weight * value)).sum()
+        };
+        squared_norms - self.cells.iter().zip(sums).enumerate().map(explained).sum::<f64>()
+    }
+
+    pub(crate) fn centres(&self) -> &Centres {
+        &self.centres
+    }
+
     /// The centres in the data's own units.
     pub(crate) fn centres_in_data_units(&self) -> Mat<f64> {
         Mat::from_fn(self.cells.len(), self.points.columns(), |i, j| {

@@ -36,7 +36,7 @@ pub(crate) fn draw(figure: &Figure) -> String {
         grid = if figure.legend_below {
             grid.with_shared_legend_bottom()
         } else {
-            grid.with_shared_legend_right_top()
+            grid.with_shared_legend_right_middle()
         };
         grid = grid.with_shared_legend_entries(entries);
     }
@@ -114,11 +114,21 @@ fn panel(panel: &Panel) -> (Vec<Plot>, Layout) {
         .with_x_axis_max(x.1)
         .with_y_axis_min(y.0)
         .with_y_axis_max(y.1);
+    let mut places = panel.series.iter().flat_map(|series| &series.points).map(|point| point.0);
+    if bars.is_empty() && places.all(|place| place.fract() == 0.0) {
+        layout = layout.with_x_tick_step(whole_step(x.1 - x.0));
+    }
     if !bars.is_empty() {
         layout =
             layout.with_x_categories(panel.categories.iter().map(|name| plain(name)).collect());
     }
     (plots, layout)
+}
+
+/// A round step of at least 1 that puts at most seven ticks on an axis of counts.
+fn whole_step(width: f64) -> f64 {
+    let steps = (0..300).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    steps.into_iter().find(|step| width / step <= 6.5).unwrap_or(width)
 }
 
 /// The shortest spelling of a tick, free of the noise of repeated addition.

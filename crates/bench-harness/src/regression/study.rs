@@ -3,7 +3,7 @@
 use super::data::{DataKeys, Loaded, load};
 use super::protocol::{Method, Protocol};
 use super::{Results, TableResults};
-use crate::manifest::Source;
+use crate::manifest::{Names, Source};
 use crate::raw::Progress;
 use crate::{Error, Options, Output};
 use fewlabel_alr_strategies::{Candidates, Scorer, Seed, Settings, Share, Start, Strategy};
@@ -12,8 +12,6 @@ use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 use toml::Spanned;
-
-type Names = Spanned<Vec<Spanned<String>>>;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,0 +1,58 @@
+//! From distances to probabilities: the paper's equation 1.
+
+use crate::Error;
+use serde::{Deserialize, Serialize};
+
+/// The exponent of [`ProbabilityMap::Power`]: finite and above zero.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Exponent(f64);
+
+impl TryFrom<f64> for Exponent {
+    type Error = Error;
+
+    fn try_from(value: f64) -> Result<Self, Error> {
+        let valid = value.is_finite() && value > 0.0;
+        Error::check("exponent", "finite and above 0, such as 4", value, valid).map(Self)
+    }
+}
+
+/// The readings of equation 1. Each keeps the nearest class the most probable.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ProbabilityMap {
+    /// In proportion to D⁻ᵍ, which ignores the scale of the features. The default, with g = 4.
+    Power(Exponent),
+    /// In proportion to exp((y + 1) / 2), with y from −1 for the farthest class to 1 for the nearest.
+    Exponential,
+    /// In proportion to exp((y + 1)²), with the same y.
+    SquaredExponential,
+}
+
+impl Default for ProbabilityMap {
+    fn default() -> Self {
+        Self::Power(Exponent(4.0))
+    }
+}
+
+impl ProbabilityMap {
+    /// Turns one pattern's squared distances D to the classes into probabilities, in place.
+    pub fn apply(self, values: &mut [f64]) {
+        let nearest = values.iter().copied().fold(f64::INFINITY, f64::min);
+        let farthest = values.iter().copied().fold(0.0, f64::max);
+        for value in values.iter_mut() {
+            let ratio = if *value == nearest { 1.0 } else { nearest / *value };
+            let closeness =
+                || if ratio == 1.0 { 1.0 } else { (farthest - *value) / (farthest - nearest) };
+            *value = match self {
+                Self::Power(Exponent(g)) if g == f64::from(g as i32) => ratio.powi(g as i32),
+                Self::Power(Exponent(g)) => ratio.powf(g),
+                Self::Exponential => closeness().exp(),
+                Self::SquaredExponential => (2.0 * closeness()).powi(2).exp(),
+            };
+        }
+        let total: f64 = values.iter().sum();
+        values.iter_mut().for_each(|value| *value /= total);
+    }
+}
