@@ -3,6 +3,7 @@
 mod an4;
 #[cfg(feature = "download")]
 mod download;
+mod generated;
 mod mnist;
 mod store;
 mod tables;

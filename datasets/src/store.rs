@@ -11,7 +11,7 @@ pub(crate) struct Remote<'a> {
     pub(crate) file: &'a str,
     pub(crate) url: &'a str,
     /// The most bytes to accept.
-    #[cfg_attr(not(feature = "download"), expect(dead_code))]
+    #[cfg_attr(not(feature = "download"), allow(dead_code))]
     pub(crate) limit: u64,
 }
 

@@ -1,7 +1,7 @@
 //! The registry of tables.
 
 use crate::store::{Remote, Store};
-use crate::{Error, verify};
+use crate::{Error, generated, verify};
 
 /// A table of the registry.
 #[derive(Debug)]
@@ -9,6 +9,7 @@ pub struct Table {
     name: &'static str,
     credit: &'static str,
     licence: &'static str,
+    /// Of the file, if the table comes from one.
     sha256: &'static str,
     origin: Origin,
 }
@@ -17,6 +18,7 @@ pub struct Table {
 enum Origin {
     Bundled(&'static str),
     Upstream(Upstream),
+    Generated(fn() -> String),
 }
 
 #[derive(Debug)]
@@ -124,7 +126,17 @@ static TABLES: &[Table] = &[
         sha256: "592cc047d0a1cc7fdef9fd724514209dcb45a80aa147dc3ab375e3e1a9a380f4",
         origin: Origin::Bundled(include_str!("../tables/digits.csv")),
     },
+    made("made-spectra", generated::spectra),
+    made("made-categorical", generated::categorical),
+    made("made-irrelevant", generated::irrelevant),
+    made("made-skewed", generated::skewed),
+    made("made-linear", generated::linear),
+    made("made-noise", generated::noise),
 ];
+
+const fn made(name: &'static str, generate: fn() -> String) -> Table {
+    Table { name, credit: "generated", licence: "MIT OR Apache-2.0", sha256: "", origin: Origin::Generated(generate) }
+}
 
 impl Table {
     /// Every table.
@@ -156,6 +168,7 @@ impl Table {
     pub fn csv(&self, store: &Store) -> Result<String, Error> {
         match &self.origin {
             Origin::Bundled(csv) => Ok((*csv).into()),
+            Origin::Generated(generate) => Ok(generate()),
             Origin::Upstream(upstream) => {
                 let file = upstream.url.rsplit('/').next().unwrap_or_default();
                 let remote = Remote { file, url: upstream.url, limit: 1 << 20 };

@@ -5,7 +5,7 @@
 //! sorted, and each step's random stream is keyed by the number of rows chosen. Guarded by
 //! `every_strategy_resumes_and_never_repeats`.
 
-use crate::candidates::largest_free_cluster;
+use crate::candidates::{end_of_farthest_pair, largest_free_cluster};
 use crate::twins::Twins;
 use crate::{Error, Pool, Query, Score, Scorer, Start, Strategy};
 use std::collections::BTreeMap;
@@ -112,9 +112,7 @@ impl<'a> Learner<'a> {
 
     /// Sets what is known of `row`, with one cell for each target.
     pub fn observe(&mut self, row: usize, cells: &[Cell]) -> Result<(), Error> {
-        if row >= self.pool.rows() {
-            return Err(Error::NoSuchRow { row, rows: self.pool.rows() });
-        }
+        self.pool.check_row(row)?;
         fewlabel_linalg::Error::check_count(
             "cells, one for each target",
             self.scorers.len(),
@@ -201,10 +199,15 @@ impl<'a> Learner<'a> {
         let central =
             |partition: &[_]| (largest_free_cluster(partition, open, chosen), Scorer::Central);
         let (rows, scorer) = match self.strategy.start {
+            Start::FarthestPair if chosen.is_empty() => (end_of_farthest_pair(pool, open), Scorer::Central),
+            Start::None | Start::FarthestPair => return Ok(None),
             Start::Random => (open.to_vec(), Scorer::Random),
             Start::Clusters => central(&pool.clusters(pool.start_rows())?),
             Start::InlierClusters => central(&pool.inlier_clusters()?),
         };
+        if rows.is_empty() {
+            return Ok(None);
+        }
         let query = Query::new(pool, pool.seed().named("start").numbered(chosen.len() as u64), []);
         Ok(Pick::best(&rows, &scorer.build().score(&query, &rows)?))
     }

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod learner;
+mod model;
 mod nearest;
 mod pool;
 mod scorers;
@@ -13,6 +14,8 @@ pub use faer;
 pub use fewlabel_linalg::Penalty;
 pub use fewlabel_seed::Seed;
 pub use learner::{Cell, Learner, Pick};
+pub use fewlabel_stats::{Level, Prediction};
+pub use model::{Fitted, Model};
 pub use pool::Pool;
 pub use scorers::{Query, Score};
 pub use settings::{Budget, Settings, Share};
@@ -29,6 +32,8 @@ pub enum Error {
     Clustering(#[from] fewlabel_clustering::Error),
     #[error("there is no strategy {0:?}; choose from {names}", names = Strategy::names().collect::<Vec<_>>().join(", "))]
     UnknownStrategy(String),
+    #[error("there is no model {0:?}; choose from gp, ridge")]
+    UnknownModel(String),
     #[error("there is no row {row} in a pool of {rows}, counting from 0")]
     NoSuchRow { row: usize, rows: usize },
     #[error("a share must lie between 0 and 1, not {0}; write 10% as 0.1")]

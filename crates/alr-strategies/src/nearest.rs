@@ -7,12 +7,12 @@ use rayon::prelude::*;
 /// Rows whose inputs stay in cache while they meet one anchor after another.
 const BLOCK_ROWS: usize = 256;
 
-/// Calls `visit(row, its state, anchor's position, squared distance)` for every row and anchor.
+/// Calls `visit(row's state, anchor's position, squared distance)` for every row and anchor.
 pub(crate) fn visit_distances<T: Send>(
     pool: &Pool,
     anchors: &[usize],
     states: &mut [T],
-    visit: impl Fn(usize, &mut T, usize, f64) + Sync,
+    visit: impl Fn(&mut T, usize, f64) + Sync,
 ) {
     let x = pool.inputs();
     let blocks_per_task = (1usize << 18).div_ceil(BLOCK_ROWS * x.ncols() * anchors.len().max(1));
@@ -21,9 +21,10 @@ pub(crate) fn visit_distances<T: Send>(
         let (first, distances) = (block * BLOCK_ROWS, &mut [0.0; BLOCK_ROWS][..states.len()]);
         for (position, &anchor) in anchors.iter().enumerate() {
             squared_distances(x.subrows(first, states.len()), x.row(anchor), distances);
-            for (offset, (state, &distance)) in states.iter_mut().zip(&*distances).enumerate() {
-                visit(first + offset, state, position, distance);
-            }
+            pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || states.iter_mut().zip(&*distances).for_each(|(state, &distance)| visit(state, position, distance)),
+            );
         }
     });
 }
@@ -48,7 +49,7 @@ impl NearestAnchor {
             .copied()
             .filter(|row| self.anchors.binary_search(row).is_err())
             .collect();
-        visit_distances(pool, &new, &mut self.distances, |_, nearest, _, distance| {
+        visit_distances(pool, &new, &mut self.distances, |nearest, _, distance| {
             *nearest = if distance < *nearest { distance } else { *nearest };
         });
         self.anchors = anchors.to_vec();

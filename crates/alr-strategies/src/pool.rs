@@ -6,7 +6,8 @@ use fewlabel_clustering::KMeans;
 use fewlabel_linalg::{Codebook, check_matrix, select_rows};
 use std::collections::HashMap;
 use std::num::NonZeroU16;
-use std::sync::{Arc, Mutex, PoisonError};
+use fewlabel_gp::Space;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// In a larger pool, centres are fitted to a sample of this size and the other rows join them.
 const CLUSTERED_ROWS: usize = 20_000;
@@ -29,13 +30,14 @@ pub struct Pool {
     settings: Settings,
     seed: Seed,
     partitions: Mutex<HashMap<Key, Partition>>,
+    space: OnceLock<Result<Space, fewlabel_gp::Error>>,
 }
 
 impl Pool {
     /// Takes one row for each candidate. Ties between rows go to the earlier one.
     pub fn new(inputs: Mat<f64>, settings: Settings, seed: Seed) -> Result<Self, Error> {
         check_matrix(inputs.as_ref())?;
-        Ok(Self { inputs, settings, seed, partitions: Mutex::default() })
+        Ok(Self { inputs, settings, seed, partitions: Mutex::default(), space: OnceLock::new() })
     }
 
     /// The inputs.
@@ -60,6 +62,14 @@ impl Pool {
 
     pub(crate) fn rows(&self) -> usize {
         self.inputs.nrows()
+    }
+
+    pub(crate) fn check_row(&self, row: usize) -> Result<(), Error> {
+        if row < self.rows() { Ok(()) } else { Err(Error::NoSuchRow { row, rows: self.rows() }) }
+    }
+
+    pub(crate) fn space(&self) -> Result<&Space, Error> {
+        self.space.get_or_init(|| Space::new(self.inputs())).as_ref().map_err(|error| error.clone().into())
     }
 
     pub(crate) fn seed(&self) -> Seed {

@@ -1,6 +1,6 @@
 //! Strategies as combinations of a start, candidates and a scorer.
 
-use crate::Error;
+use crate::{Error, Model};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -15,6 +15,10 @@ pub enum Start {
     Clusters,
     /// The same, after small clusters have been dropped as outliers.
     InlierClusters,
+    /// One of the two rows that are farthest apart; the scorer picks all others.
+    FarthestPair,
+    /// The scorer picks from the first row on.
+    None,
 }
 
 /// Which open rows are scored. When the rule leaves none, all are.
@@ -28,9 +32,11 @@ pub enum Candidates {
     Inliers,
     /// With one cluster more than there are chosen rows, the largest cluster that holds none.
     FreeCluster,
+    /// With each row given to its nearest chosen row, the cell of the largest squared distances.
+    LargestCell,
 }
 
-/// How candidates are scored. Scorers that need a model act as [`Scorer::Gs`] until there are two
+/// How candidates are scored. Scorers that fit ridge act as [`Scorer::Gs`] until there are two
 /// different labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -47,6 +53,13 @@ pub enum Scorer {
     Emcm,
     /// Greedy sampling (Yu and Kim): the distance to the nearest chosen row.
     Gs,
+    /// Improved greedy sampling (Wu, Lin and Huang): the least product of the distance to a label
+    /// and the gap between that label and the prediction.
+    Igs,
+    /// The Gaussian process's variance.
+    Uncertainty,
+    /// How much of the Gaussian process's variance a label would remove from the pool (Cohn).
+    VarianceReduction,
 }
 
 /// A way to pick rows. Parse one from its name, or compose your own.
@@ -59,6 +72,12 @@ pub struct Strategy {
 }
 
 const NAMED: &[(&str, Start, Candidates, Scorer)] = &[
+    ("variance-reduction", Start::None, Candidates::All, Scorer::VarianceReduction),
+    ("uncertainty", Start::None, Candidates::All, Scorer::Uncertainty),
+    ("igs", Start::None, Candidates::All, Scorer::Igs),
+    // Holzmüller et al., "A Framework and Benchmark for Deep Batch Active Learning for Regression".
+    ("lcmd", Start::None, Candidates::LargestCell, Scorer::Gs),
+    ("kennard-stone", Start::FarthestPair, Candidates::All, Scorer::Gs),
     // Wu, "Pool-Based Sequential Active Learning for Regression": nine strategies, three ablations.
     ("bl", Start::Random, Candidates::All, Scorer::Random),
     ("qbc", Start::Random, Candidates::All, Scorer::Qbc),
@@ -93,6 +112,22 @@ impl Strategy {
     /// This strategy's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The model that the strategy was made for.
+    pub fn model(&self) -> Model {
+        match self.scorer {
+            Scorer::Uncertainty | Scorer::VarianceReduction => Model::Gp,
+            _ => Model::Ridge,
+        }
+    }
+}
+
+impl Default for Strategy {
+    /// `variance-reduction`.
+    fn default() -> Self {
+        let (name, start, candidates, scorer) = NAMED[0];
+        Self::new(name, start, candidates, scorer)
     }
 }
 

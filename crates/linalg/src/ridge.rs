@@ -24,6 +24,12 @@ impl TryFrom<f64> for Penalty {
     }
 }
 
+impl From<Penalty> for f64 {
+    fn from(penalty: Penalty) -> Self {
+        penalty.0
+    }
+}
+
 /// A fitted linear model that minimises ‖y − Xw − b‖² + λ‖w‖².
 #[derive(Clone, Debug)]
 pub struct Ridge {

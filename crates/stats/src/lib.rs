@@ -3,12 +3,14 @@
 mod independent;
 mod measures;
 mod paired;
+mod prediction;
 mod ranks;
 mod significance;
 
 pub use independent::{DunnPair, dunn, kruskal_wallis};
-pub use measures::{auc, correlation, mean, quantile, rmse, standard_deviation, trapezoid};
+pub use measures::{auc, correlation, first_reaching, mean, quantile, rmse, standard_deviation, trapezoid};
 pub use paired::{SignedRank, Wilcoxon, Zeros, friedman};
+pub use prediction::{Level, Prediction, expected_rmse};
 pub use ranks::{competition_ranks, midranks};
 pub use significance::{
     Alternative, Omnibus, benjamini_hochberg, normal_quantile, student_quantile,
@@ -29,6 +31,8 @@ pub enum Error {
     TooFewGroups(usize),
     #[error("a probability must lie between 0 and 1, not {0}")]
     Probability(f64),
+    #[error("the level must lie strictly between 0 and 1, not {0}; write 90% as 0.9")]
+    Level(f64),
 }
 
 fn check(values: &[f64]) -> Result<(), Error> {

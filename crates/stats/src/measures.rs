@@ -66,3 +66,13 @@ pub fn trapezoid(x: &[f64], y: &[f64]) -> Result<f64, Error> {
     check_paired(x, y)?;
     Ok(x.windows(2).zip(y.windows(2)).map(|(x, y)| (x[1] - x[0]) * (y[0] + y[1]) / 2.0).sum())
 }
+
+/// The first place at which the straight lines through the points (`x`, `y`) are at or below
+/// `goal`: the labels that a learning curve needs to reach an error.
+pub fn first_reaching(x: &[f64], y: &[f64], goal: f64) -> Result<Option<f64>, Error> {
+    check_paired(x, y)?;
+    Ok(y.iter().position(|&value| value <= goal).map(|i| match i {
+        0 => x[0],
+        _ => x[i] - (x[i] - x[i - 1]) * ((goal - y[i]) / (y[i - 1] - y[i])),
+    }))
+}

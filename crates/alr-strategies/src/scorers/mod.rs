@@ -2,18 +2,22 @@
 
 mod committee;
 mod geometric;
+mod igs;
 #[cfg(test)]
 mod tests;
+mod variance;
 
 use crate::{Cell, Error, Pool, Scorer, Seed};
 use committee::{Committee, Disagreement};
 use geometric::{Central, Farthest};
+use fewlabel_gp::Design;
 use rand::RngExt;
+use variance::Variance;
 
 /// Rates candidates for one target. A scorer may keep state between queries to save work, but
 /// its scores should depend on the query alone.
 pub trait Score: Send {
-    /// One score of zero or more for each of the rows `candidates`. The highest is picked.
+    /// One score of zero or more for each of the sorted rows `candidates`. The highest is picked.
     fn score(&mut self, query: &Query<'_>, candidates: &[usize]) -> Result<Vec<f64>, Error>;
 }
 
@@ -89,6 +93,9 @@ impl Scorer {
             Self::Random => Box::new(Random),
             Self::Central => Box::new(Central),
             Self::Gs => Box::new(Farthest::default()),
+            Self::Igs => Box::new(igs::Igs::default()),
+            Self::Uncertainty => Box::new(Variance::new(Design::errors)),
+            Self::VarianceReduction => Box::new(Variance::new(Design::gains)),
             Self::Qbc => Box::new(Committee::new(Disagreement::Variance)),
             Self::Emcm => Box::new(Committee::new(Disagreement::ModelChange)),
         }

@@ -88,3 +88,11 @@ fn emcm() {
         members(pool, row).iter().map(change).sum::<f64>() / 4.0
     });
 }
+
+#[test]
+fn igs() {
+    check(Scorer::Igs, |pool, row| {
+        let product = |&m: &usize| distance(pool, row, m) * (predict(pool, &MEASURED, row) - label(m)).abs();
+        MEASURED.iter().map(product).fold(f64::MAX, f64::min)
+    });
+}

@@ -9,6 +9,6 @@ mod study;
 mod tables;
 
 pub use data::Facts;
-pub use protocol::{Method, Run, Trace};
+pub use protocol::{Calibration, Method, Protocol, Run, Trace};
 pub use results::{Comparison, Measure, Results, Scores, Setting, TableResults};
 pub use study::Study;

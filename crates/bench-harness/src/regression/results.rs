@@ -70,6 +70,7 @@ pub struct Results {
     methods: Vec<String>,
     ablation: Vec<String>,
     ablation_runs: usize,
+    has_checkpoints: bool,
     partial: bool,
 }
 
@@ -77,7 +78,7 @@ impl Results {
     pub(super) fn new(
         tables: Vec<TableResults>,
         methods: &[Method],
-        ablation: (&[Method], usize),
+        ablation: (&[Method], usize), has_checkpoints: bool,
         partial: bool,
     ) -> Self {
         let names =
@@ -86,7 +87,7 @@ impl Results {
             tables,
             methods: names(methods),
             ablation: names(ablation.0),
-            ablation_runs: ablation.1,
+            ablation_runs: ablation.1, has_checkpoints,
             partial,
         }
     }
@@ -94,6 +95,22 @@ impl Results {
     /// The data sets, in the manifest's order.
     pub fn tables(&self) -> &[TableResults] {
         &self.tables
+    }
+
+    /// The same results, for the data sets that `keep` accepts.
+    #[must_use]
+    pub fn only_tables(&self, keep: impl Fn(&Facts) -> bool) -> Self {
+        let mut results = self.clone();
+        results.tables.retain(|table| keep(&table.facts));
+        results
+    }
+
+    /// The same results, for the baseline and those methods that `keep` accepts.
+    #[must_use]
+    pub fn only_methods(&self, keep: impl Fn(&str) -> bool) -> Self {
+        let mut results = self.clone();
+        results.methods.retain(|name| *name == self.methods[0] || keep(name));
+        results
     }
 
     /// The methods of a setting. The first is the baseline.
@@ -123,7 +140,9 @@ impl Results {
                 let curves = runs.map(|run| {
                     Ok(run.methods.get(method).ok_or_else(missing)?.curve(setting, measure))
                 });
-                Cell::new(&curves.collect::<Result<Vec<_>, Error>>()?)
+                let counts = Vec::from_iter(table.runs[0].labels.iter().map(|&count| count as f64));
+                let area = |curve: &[f64]| if self.has_checkpoints { stats::trapezoid(&counts, curve) } else { stats::auc(curve) };
+                Cell::new(&curves.collect::<Result<Vec<_>, Error>>()?, area)
             };
             cells.push(methods.iter().map(cell).collect::<Result<_, _>>()?);
         }
@@ -151,13 +170,13 @@ struct Cell {
 }
 
 impl Cell {
-    fn new(curves: &[&[f64]]) -> Result<Self, Error> {
+    fn new(curves: &[&[f64]], area: impl Fn(&[f64]) -> Result<f64, stats::Error>) -> Result<Self, Error> {
         let at = |point| {
             mean(&curves.iter().filter_map(|curve| curve.get(point).copied()).collect::<Vec<f64>>())
         };
         let curve = (0..curves[0].len()).map(at).collect::<Result<_, _>>()?;
         let run_aucs: Vec<f64> =
-            curves.iter().map(|curve| stats::auc(curve)).collect::<Result<_, _>>()?;
+            curves.iter().map(|curve| area(curve)).collect::<Result<_, _>>()?;
         Ok(Self { curve, auc: mean(&run_aucs)?, run_aucs })
     }
 }

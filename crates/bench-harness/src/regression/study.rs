@@ -39,6 +39,9 @@ struct Keys {
 struct ProtocolKeys {
     runs: NonZeroU16,
     pool_share: Option<Spanned<Share>>,
+    checkpoints: Option<Spanned<u16>>,
+    #[serde(default)]
+    calibration: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -97,6 +100,12 @@ impl Study {
         let ablation =
             keys.ablation.as_ref().map(|ablation| keys.methods(&ablation.methods, &source));
         let mut protocol = Protocol::new(keys.settings.clone());
+        protocol.calibration = keys.protocol.calibration;
+        match &keys.protocol.checkpoints {
+            Some(count) if *count.get_ref() < 2 => return Err(source.error(count, "a curve needs at least 2 checkpoints")),
+            Some(count) => protocol = protocol.checkpoints((*count.get_ref()).into()),
+            None => {}
+        }
         if let Some(share) = &keys.protocol.pool_share {
             protocol.pool_share = share.get_ref().of(1);
             if protocol.pool_share == 0.0 || protocol.pool_share == 1.0 {
@@ -172,8 +181,7 @@ impl Study {
             finished,
             &self.methods,
             (&self.ablation, ablation_runs),
-            output.is_partial(),
-        );
+            keys.protocol.checkpoints.is_some(), output.is_partial());
         output.csv("auc", &results.auc_table()?)?;
         Ok((results, output))
     }

@@ -1,0 +1,102 @@
+//! How the loss of a posterior changes with the hyperparameters.
+//!
+//! With Kᵢ the derivative of the labels' covariance by hyperparameter i, α = K⁻¹y and q = yᵀα, the
+//! gradient is ½ tr(K⁻¹Kᵢ) − (n / 2q) αᵀKᵢα. The curvature is the "average information" (Gilmour,
+//! Thompson and Cullis, 1995), which needs only the vectors Kᵢα. No Kᵢ is ever formed.
+
+use crate::kernel::{CURVES, LINEAR, NOISE, RELEVANCES, ROUGHNESS, SMOOTH};
+use crate::matern::matern;
+use crate::posterior::Posterior;
+use crate::space::{View, WAVES};
+use faer::{Col, ColRef, Mat};
+use fewlabel_linalg::product;
+use pulp::Arch;
+
+pub(crate) struct Slopes {
+    pub(crate) gradient: Col<f64>,
+    /// J, for which JᵀJ approximates the Hessian: a row for each label.
+    pub(crate) jacobian: Mat<f64>,
+}
+
+/// Kᵢα and tr(K⁻¹Kᵢ) for each hyperparameter, summed from their parts.
+struct Terms {
+    pushed: Mat<f64>,
+    traces: Col<f64>,
+}
+
+impl Terms {
+    fn add(&mut self, parameter: usize, factor: f64, pushed: ColRef<'_, f64>, trace: f64) {
+        let sums = self.pushed.col_as_slice_mut(parameter).iter_mut();
+        sums.zip(pushed.iter()).for_each(|(sum, value)| *sum += factor * value);
+        self.traces[parameter] += factor * trace;
+    }
+}
+
+pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
+    let (count, parameters) = (y.len(), RELEVANCES + view.relevances());
+    let mut terms = Terms { pushed: Mat::zeros(count, parameters), traces: Col::zeros(parameters) };
+    let Posterior { kernel, rows, whitener, weights, misfit } = posterior;
+    let precision = product(whitener.transpose(), whitener.as_ref());
+    terms.add(NOISE, kernel.noise, weights.as_ref(), precision.diagonal().column_vector().sum());
+
+    let mut add_features = |features: &Mat<f64>, parameter, variance, input: &dyn Fn(usize) -> Option<usize>| {
+        let whitened = product(whitener.as_ref(), features.as_ref());
+        for (j, feature) in features.col_iter().enumerate() {
+            let (along, trace) = (feature.transpose() * weights, whitened.col(j).squared_norm_l2());
+            for (parameter, power) in [(parameter, 1.0)].into_iter().chain(input(j).map(|input| (RELEVANCES + input, 2.0))) {
+                terms.add(parameter, power * variance * along, feature, 0.0);
+                terms.traces[parameter] += power * variance * trace;
+            }
+        }
+    };
+    add_features(&rows.coordinates, LINEAR, kernel.linear, &|j| view.inputs.get(j).copied());
+    add_features(&rows.waves, CURVES, 1.0, &|j| Some(view.inputs[view.curved[j / WAVES]]));
+    add_smooth_part(&mut terms, view, posterior, &precision);
+
+    let sharpness = count as f64 / (2.0 * misfit);
+    let along = terms.pushed.transpose() * weights;
+    // Profiling out the scale projects out the direction of the whitened labels.
+    let labels = whitener * ColRef::from_slice(y);
+    let whitened = product(whitener.as_ref(), terms.pushed.as_ref());
+    Slopes {
+        gradient: Col::from_fn(parameters, |i| terms.traces[i] / 2.0 - sharpness * along[i]),
+        jacobian: Mat::from_fn(count, parameters, |i, j| sharpness.sqrt() * (whitened[(i, j)] - labels[i] * along[j] / misfit)),
+    }
+}
+
+/// For coordinate u, Kᵢ is G ∘ (u − u′)², with G the kernel's slope. Expanding the square turns
+/// both sums into matrix products.
+fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precision: &Mat<f64>) {
+    let Posterior { kernel, rows, weights, .. } = posterior;
+    let (u, count) = (rows.coordinates.as_ref(), weights.nrows());
+    let mut correlation = product(u, u.transpose());
+    let (mut slope, mut weighted_slope) = (Mat::zeros(count, count), precision.clone());
+    let (squared_roughness, mut trace) = (kernel.squared_roughness, 0.0);
+    Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            for (j, other) in rows.squared_norms.iter().enumerate() {
+                let outputs = slope.col_as_slice_mut(j).iter_mut().zip(weighted_slope.col_as_slice_mut(j));
+                let inputs = correlation.col_as_slice_mut(j).iter_mut().zip(&rows.squared_norms);
+                for ((value, norm), (slope, weighted)) in inputs.zip(outputs) {
+                    (*value, *slope) = matern(squared_roughness * (norm + other - 2.0 * *value));
+                    *weighted *= *slope;
+                }
+                trace += correlation.col(j).transpose() * precision.col(j);
+            }
+        },
+    );
+    terms.add(SMOOTH, kernel.smooth, (&correlation * weights).as_ref(), trace);
+
+    let moment = |power| product(slope.as_ref(), Mat::from_fn(count, u.ncols(), |i, j| weights[i] * u[(i, j)].powi(power)).as_ref());
+    let (zeroth, first, second) = (&slope * weights, moment(1), moment(2));
+    let (totals, mixed) = (&weighted_slope * Col::<f64>::ones(count), product(weighted_slope.as_ref(), u));
+    let factor = 2.0 * kernel.smooth * squared_roughness;
+    for (j, u) in u.col_iter().enumerate() {
+        let pushed = Col::from_fn(count, |i| u[i] * (u[i] * zeroth[i] - 2.0 * first[(i, j)]) + second[(i, j)]);
+        let trace = (0..count).map(|i| 2.0 * u[i] * (u[i] * totals[i] - mixed[(i, j)])).sum();
+        for parameter in [ROUGHNESS].into_iter().chain(view.inputs.get(j).map(|input| RELEVANCES + input)) {
+            terms.add(parameter, factor, pushed.as_ref(), trace);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The covariance of two rows, and the priors on its hyperparameters.
+//!
+//! With u a row's coordinates and φ its waves, both times their input's relevance:
+//!
+//! ```text
+//! k = 10 + a·u·u′ + c·φ·φ′ + b·Matérn52(g·‖u − u′‖),   and noise of variance s
+//! ```
+//!
+//! Hyperparameters are logarithms throughout, in the order a, b, c, g, s, relevances.
+
+use crate::knob;
+use crate::matern::matern;
+use crate::space::{Embedded, View, WAVES};
+use faer::Mat;
+use fewlabel_linalg::product;
+use pulp::Arch;
+
+const CONSTANT: f64 = 10.0;
+
+pub(crate) const LINEAR: usize = 0;
+pub(crate) const SMOOTH: usize = 1;
+pub(crate) const CURVES: usize = 2;
+pub(crate) const ROUGHNESS: usize = 3;
+pub(crate) const NOISE: usize = 4;
+pub(crate) const RELEVANCES: usize = 5;
+
+/// The median and the standard deviation of the logarithm, for a, b, c, g, s and every relevance.
+#[derive(Debug)]
+pub(crate) struct Priors([(f64, f64); RELEVANCES + 1]);
+
+impl Priors {
+    pub(crate) fn relevances() -> Self {
+        Self([(knob("a", 0.3), knob("sa", 1.5)), (knob("b", 0.5), knob("sb", 1.5)), (knob("c", 0.3), knob("sc", 1.5)), (knob("g", 0.6), knob("sg", 0.7)), (knob("s", 0.15), knob("ss", 1.5)), (1.0, knob("sw", 0.8))])
+    }
+
+    /// Leans to a linear target, and allows for almost no noise.
+    pub(crate) fn isotropic() -> Self {
+        Self([(1.0, 1.5), (knob("ib", 0.05), knob("isb", 3.0)), (1.0, 1.0), (knob("ig", 0.6), 0.7), (knob("is", 0.02), knob("iss", 3.5)), (1.0, 1.0)])
+    }
+
+    /// The mean and the standard deviation of a hyperparameter.
+    pub(crate) fn of(&self, parameter: usize) -> (f64, f64) {
+        let (median, deviation) = self.0[parameter.min(RELEVANCES)];
+        (median.ln(), deviation)
+    }
+}
+
+/// A kernel with its hyperparameters set.
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel {
+    pub(crate) linear: f64,
+    pub(crate) smooth: f64,
+    pub(crate) squared_roughness: f64,
+    pub(crate) noise: f64,
+    coordinate_weights: Vec<f64>,
+    wave_weights: Vec<f64>,
+}
+
+/// Rows as one kernel sees them: u, √c·φ and ‖u‖².
+#[derive(Clone, Debug)]
+pub(crate) struct Weighted {
+    pub(crate) coordinates: Mat<f64>,
+    pub(crate) waves: Mat<f64>,
+    pub(crate) squared_norms: Vec<f64>,
+}
+
+impl Kernel {
+    pub(crate) fn new(view: &View, parameters: &[f64]) -> Self {
+        let relevances: Vec<f64> = parameters[RELEVANCES..].iter().map(|log| log.exp()).collect();
+        let coordinate_weights: Vec<f64> = view.inputs.iter().map(|&input| relevances[input]).collect();
+        let curves = (parameters[CURVES] / 2.0).exp();
+        Self {
+            linear: parameters[LINEAR].exp(),
+            smooth: parameters[SMOOTH].exp(),
+            squared_roughness: (2.0 * parameters[ROUGHNESS]).exp(),
+            noise: parameters[NOISE].exp(),
+            wave_weights: view.curved.iter().flat_map(|&j| [curves * coordinate_weights[j]; WAVES]).collect(),
+            coordinate_weights,
+        }
+    }
+
+    pub(crate) fn weigh(&self, rows: &Embedded) -> Weighted {
+        let scaled = |x: &Mat<f64>, weights: &[f64]| {
+            let mut x = x.clone();
+            for (j, weight) in weights.iter().enumerate() {
+                x.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= weight);
+            }
+            x
+        };
+        let coordinates = scaled(&rows.coordinates, &self.coordinate_weights);
+        let waves = scaled(&rows.waves, &self.wave_weights);
+        Weighted { squared_norms: squared_row_norms(&coordinates), coordinates, waves }
+    }
+
+    /// The covariance of each row of `a` with each of the rows `columns` of `b`, without noise.
+    pub(crate) fn between(&self, a: &Weighted, b: &Weighted, columns: std::ops::Range<usize>) -> Mat<f64> {
+        let dot = |a: &Mat<f64>, b: &Mat<f64>| product(a.as_ref(), b.subrows(columns.start, columns.len()).transpose());
+        let (dots, mut covariance) = (dot(&a.coordinates, &b.coordinates), dot(&a.waves, &b.waves));
+        let Self { linear, smooth, squared_roughness, .. } = *self;
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (j, &other) in b.squared_norms[columns.clone()].iter().enumerate() {
+                    let pairs = dots.col_as_slice(j).iter().zip(&a.squared_norms);
+                    for (value, (dot, norm)) in covariance.col_as_slice_mut(j).iter_mut().zip(pairs) {
+                        let correlation = matern(squared_roughness * (norm + other - 2.0 * dot)).0;
+                        *value += CONSTANT + linear * dot + smooth * correlation;
+                    }
+                }
+            },
+        );
+        covariance
+    }
+
+    /// The covariance of measurements of `rows`, with noise.
+    pub(crate) fn among(&self, rows: &Weighted) -> Mat<f64> {
+        let mut covariance = self.between(rows, rows, 0..rows.squared_norms.len());
+        (0..covariance.nrows()).for_each(|i| covariance[(i, i)] += self.noise);
+        covariance
+    }
+
+    /// Each row's prior variance, without noise.
+    pub(crate) fn variances(&self, rows: &Weighted) -> Vec<f64> {
+        let norms = squared_row_norms(&rows.waves).into_iter().zip(&rows.squared_norms);
+        norms.map(|(waves, norm)| CONSTANT + self.linear * norm + self.smooth + waves).collect()
+    }
+}
+
+pub(crate) fn squared_row_norms(x: &Mat<f64>) -> Vec<f64> {
+    let mut norms = vec![0.0; x.nrows()];
+    for j in 0..x.ncols() {
+        norms.iter_mut().zip(x.col_as_slice(j)).for_each(|(norm, value)| *norm += value * value);
+    }
+    norms
+}

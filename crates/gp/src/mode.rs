@@ -1,0 +1,139 @@
+//! The most probable hyperparameters, and the normal approximation around them.
+//!
+//! All of this works in prior standard deviations from the prior mean, where the Hessian of the
+//! objective is I + JᵀJ.
+
+use crate::evidence::slopes;
+use crate::kernel::{Kernel, RELEVANCES};
+use crate::posterior::Posterior;
+use crate::space::{Embedded, View};
+use crate::{Error, knob};
+use faer::linalg::solvers::{Llt, Solve};
+use faer::{Col, Mat, Scale, Side};
+use fewlabel_linalg::product;
+use fewlabel_seed::Seed;
+use rand::RngExt;
+
+const MOST_STEPS: usize = 30;
+/// No hyperparameter goes farther from its prior mean.
+const BOUND: f64 = 4.0;
+
+/// Labels and the view in which to explain them.
+pub(crate) struct Problem<'a> {
+    pub(crate) view: &'a View,
+    pub(crate) rows: &'a Embedded,
+    pub(crate) y: &'a [f64],
+}
+
+pub(crate) struct Mode {
+    pub(crate) place: Col<f64>,
+    objective: f64,
+    hessian: Hessian,
+}
+
+impl Problem<'_> {
+    pub(crate) fn prior_mean(&self) -> Col<f64> {
+        Col::zeros(RELEVANCES + self.view.relevances())
+    }
+
+    pub(crate) fn kernel(&self, place: &Col<f64>) -> Kernel {
+        let parameter = |(i, place): (usize, &f64)| {
+            let (mean, deviation) = self.view.priors.of(i);
+            mean + deviation * place
+        };
+        Kernel::new(self.view, &Vec::from_iter(place.iter().enumerate().map(parameter)))
+    }
+
+    pub(crate) fn evaluate(&self, place: &Col<f64>) -> Result<(f64, Posterior), Error> {
+        let posterior = Posterior::new(self.kernel(place), self.rows, self.y)?;
+        Ok((posterior.loss() + place.squared_norm_l2() / 2.0, posterior))
+    }
+
+    /// The first of `from` + `step`, + `step`/2, … whose objective is below `limit`.
+    fn search(&self, from: &Col<f64>, step: &Col<f64>, limit: f64) -> Option<(Col<f64>, f64, Posterior)> {
+        (0..6).find_map(|halvings| {
+            let place = Col::from_fn(from.nrows(), |i| (from[i] + step[i] * 0.5f64.powi(halvings)).clamp(-BOUND, BOUND));
+            let (objective, posterior) = self.evaluate(&place).ok()?;
+            (objective < limit).then_some((place, objective, posterior))
+        })
+    }
+
+    pub(crate) fn gradient_and_jacobian(&self, place: &Col<f64>, posterior: &Posterior) -> (Col<f64>, Mat<f64>) {
+        let mut slopes = slopes(self.view, posterior, self.y);
+        for (i, column) in slopes.jacobian.col_iter_mut().enumerate() {
+            let deviation = self.view.priors.of(i).1;
+            column.iter_mut().for_each(|value| *value *= deviation);
+            slopes.gradient[i] = slopes.gradient[i] * deviation + place[i];
+        }
+        (slopes.gradient, slopes.jacobian)
+    }
+
+    /// Gauss-Newton steps from the prior mean, until one promises less than a hundredth of a nat.
+    pub(crate) fn mode(&self) -> Result<Mode, Error> {
+        let mut place = self.prior_mean();
+        let (mut objective, mut posterior) = self.evaluate(&place)?;
+        let mut steps = 0;
+        loop {
+            let (gradient, jacobian) = self.gradient_and_jacobian(&place, &posterior);
+            let hessian = Hessian::new(jacobian)?;
+            let step = -hessian.solve(&gradient);
+            let promise = -(gradient.transpose() * &step) / 2.0;
+            let step = Scale((1.5 / step.norm_max()).min(1.0)) * &step;
+            let goes_on = promise > knob("tol", 0.02) && steps < MOST_STEPS;
+            match goes_on.then(|| self.search(&place, &step, objective)).flatten() {
+                Some(better) => (place, objective, posterior) = better,
+                None => return Ok(Mode { place, objective, hessian }),
+            }
+            steps += 1;
+        }
+    }
+
+    /// Pairs of draws from the normal approximation, on opposite sides of the mode. Where the
+    /// approximation is too kind to a draw, it is pulled back.
+    pub(crate) fn draws(&self, mode: &Mode, pairs: usize) -> Vec<Col<f64>> {
+        let mut rng = Seed::new(0).rng();
+        let mut signs = |count| Col::from_fn(count, |_| if rng.random() { 1.0 } else { -1.0 });
+        let jacobian = &mode.hessian.jacobian;
+        let limit = mode.objective + knob("limit", 1.0) * jacobian.ncols() as f64 + 2.0;
+        let mut places = Vec::new();
+        for _ in 0..pairs {
+            // The right-hand side has covariance I + JᵀJ, so the solution has the inverse.
+            let step = mode.hessian.solve(&(signs(jacobian.ncols()) + jacobian.transpose() * signs(jacobian.nrows())));
+            let step = Scale(knob("temper", 1.0)) * step;
+            for step in [-&step, step] {
+                places.push(self.search(&mode.place, &step, limit).map_or_else(|| mode.place.clone(), |found| found.0));
+            }
+        }
+        places
+    }
+}
+
+impl Mode {
+    /// Laplace's approximation, up to a constant that depends on the number of labels alone.
+    pub(crate) fn log_evidence(&self) -> f64 {
+        let diagonal = self.hessian.factors.L().diagonal().column_vector();
+        -self.objective - diagonal.iter().map(|value| value.ln()).sum::<f64>()
+    }
+}
+
+/// I + JᵀJ. With more hyperparameters than labels, I + JJᵀ is factorised in its place.
+struct Hessian {
+    jacobian: Mat<f64>,
+    factors: Llt<f64>,
+}
+
+impl Hessian {
+    fn new(jacobian: Mat<f64>) -> Result<Self, Error> {
+        let tall = if jacobian.ncols() > jacobian.nrows() { jacobian.transpose() } else { jacobian.as_ref() };
+        let gram = product(tall.transpose(), tall) + Mat::<f64>::identity(tall.ncols(), tall.ncols());
+        Ok(Self { factors: gram.llt(Side::Lower).map_err(|_| Error::IllConditioned)?, jacobian })
+    }
+
+    fn solve(&self, right: &Col<f64>) -> Col<f64> {
+        if self.jacobian.ncols() > self.jacobian.nrows() {
+            right - self.jacobian.transpose() * self.factors.solve(&self.jacobian * right)
+        } else {
+            self.factors.solve(right)
+        }
+    }
+}

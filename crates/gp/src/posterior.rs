@@ -1,0 +1,78 @@
+//! A kernel conditioned on labels.
+
+use crate::Error;
+use crate::kernel::{Kernel, Weighted, squared_row_norms};
+use crate::space::Embedded;
+use faer::linalg::triangular_inverse::invert_lower_triangular;
+use faer::{Col, ColRef, Mat, Par, Side};
+use fewlabel_linalg::product;
+
+/// The mean and the variance of a measurement, in standardised units of the warped target.
+pub(crate) type Moments = (f64, f64);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Posterior {
+    pub(crate) kernel: Kernel,
+    pub(crate) rows: Weighted,
+    /// L⁻¹, where L·Lᵀ is the labels' covariance K.
+    pub(crate) whitener: Mat<f64>,
+    /// K⁻¹y.
+    pub(crate) weights: Col<f64>,
+    /// yᵀK⁻¹y, from which the overall scale follows.
+    pub(crate) misfit: f64,
+}
+
+impl Posterior {
+    pub(crate) fn new(kernel: Kernel, rows: &Embedded, y: &[f64]) -> Result<Self, Error> {
+        let rows = kernel.weigh(rows);
+        let factors = kernel.among(&rows).llt(Side::Lower).map_err(|_| Error::IllConditioned)?;
+        let mut whitener = Mat::zeros(y.len(), y.len());
+        invert_lower_triangular(whitener.as_mut(), factors.L(), Par::Seq);
+        let whitened = &whitener * ColRef::from_slice(y);
+        Ok(Self { weights: whitener.transpose() * &whitened, misfit: whitened.squared_norm_l2(), kernel, rows, whitener })
+    }
+
+    /// The negative logarithm of the labels' density at the best overall scale, less a constant
+    /// that depends on their number alone.
+    pub(crate) fn loss(&self) -> f64 {
+        let count = self.weights.nrows() as f64;
+        let log_root_determinant: f64 = self.whitener.diagonal().column_vector().iter().map(|value| -value.ln()).sum();
+        count / 2.0 * (self.misfit / count).ln() + log_root_determinant
+    }
+
+    /// The factor that all variances of the kernel are to be multiplied by.
+    pub(crate) fn scale(&self) -> f64 {
+        self.misfit / (self.weights.nrows() as f64 - 1.0).max(1.0)
+    }
+
+    /// The covariance of each of `rows` with each label.
+    pub(crate) fn covariances(&self, rows: &Weighted) -> Mat<f64> {
+        self.kernel.between(rows, &self.rows, 0..self.weights.nrows())
+    }
+
+    /// A matrix V for which V·Vᵀ is the covariance that the labels explain, and the variance that
+    /// is left of each row, without noise.
+    pub(crate) fn explain(&self, rows: &Weighted, covariances: &Mat<f64>) -> (Mat<f64>, Vec<f64>) {
+        let explained = product(covariances.as_ref(), self.whitener.transpose());
+        let pairs = self.kernel.variances(rows).into_iter().zip(squared_row_norms(&explained));
+        (explained, pairs.map(|(prior, explained)| (prior - explained).max(0.0)).collect())
+    }
+
+    pub(crate) fn predict(&self, rows: &Embedded) -> Vec<Moments> {
+        let rows = self.kernel.weigh(rows);
+        let covariances = self.covariances(&rows);
+        let (means, (_, variances)) = (&covariances * &self.weights, self.explain(&rows, &covariances));
+        let moments = |(&mean, variance): (&f64, f64)| (mean, (variance + self.kernel.noise) * self.scale());
+        means.iter().zip(variances).map(moments).collect()
+    }
+
+    /// What the other labels predict for each label, in closed form.
+    pub(crate) fn leave_one_out(&self, y: &[f64]) -> Vec<Moments> {
+        let moments = |(i, label): (usize, &f64)| {
+            let (precision, weight) = (self.whitener.col(i).squared_norm_l2(), self.weights[i]);
+            let misfit_of_the_others = (self.misfit - weight * weight / precision).max(0.0);
+            (label - weight / precision, misfit_of_the_others / (y.len() as f64 - 2.0).max(1.0) / precision)
+        };
+        y.iter().enumerate().map(moments).collect()
+    }
+}
