@@ -6,7 +6,7 @@ fn main() {
     let text = std::fs::read_to_string("experiments/beyond.toml").unwrap();
     let mut data = text[text.find("data = [").unwrap()..text.find("]\n\n[protocol").unwrap()].to_string();
     for n in ["salaries", "prestige", "birthwt", "cars93", "ornstein", "glass"] {
-        let t = std::fs::read_to_string(format!("/tmp/dev/{n}.csv")).unwrap();
+        let Ok(t) = std::fs::read_to_string(format!("/tmp/dev/{n}.csv")) else { continue };
         data += &format!("{{name=\"{n}\",path=\"/tmp/dev/{n}.csv\",target=\"{}\"}},\n", t.lines().next().unwrap().rsplit(',').next().unwrap());
     }
     let text = format!("format=1\nkind=\"regression\"\nseed=77\nmethods=[\"bl\",\"{}\"]\n{data}]\n[protocol]\nruns={}\ncheckpoints=7\ncalibration=true\n", a[1], a[2]);

@@ -1,0 +1,128 @@
+//! A column's cells, as they were typed.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// What one cell holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// Text, which may spell a number or be empty.
+    Text(&'a str),
+    /// A number that the file stores as one, so that it has only one reading.
+    Number(f64),
+}
+
+impl<'a> Value<'a> {
+    /// A cell with nothing in it.
+    pub const EMPTY: Self = Self::Text("");
+
+    /// The cell as text, without surrounding space.
+    pub fn trimmed(self) -> Cow<'a, str> {
+        match self {
+            Self::Text(text) => text.trim().into(),
+            Self::Number(_) => self.to_string().into(),
+        }
+    }
+
+    /// Whether the cell holds only space.
+    pub fn is_empty(self) -> bool {
+        matches!(self, Self::Text(text) if text.trim_start().is_empty())
+    }
+
+    /// Whether the cell is empty or holds a mark for "no value".
+    pub(crate) fn is_gap(self) -> bool {
+        self.is_one_of(&["", "na", "n/a", "nan", "null", "-", "–", "—", "?"])
+    }
+
+    pub(crate) fn is_one_of(self, words: &[&str]) -> bool {
+        let Self::Text(text) = self else { return false };
+        let text = text.trim();
+        words.iter().any(|word| word.eq_ignore_ascii_case(text))
+    }
+
+    /// A 32-bit float as the number that it is shown as, so that 0.1 is 0.1 in every format.
+    pub fn from_f32(value: f32) -> Self {
+        Self::Number(value.to_string().parse().unwrap_or(f64::NAN))
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Text(text) => f.write_str(text),
+            Self::Number(number) if number == 0.0 || (1e-7..1e16).contains(&number.abs()) => write!(f, "{number}"),
+            Self::Number(number) => write!(f, "{number:e}"),
+        }
+    }
+}
+
+/// A name and cells. Millions of cells take little more memory than their text.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    pub(crate) name: String,
+    /// Whether the header cell was empty, and the name is made up.
+    pub(crate) unnamed: bool,
+    text: String,
+    ends: Vec<usize>,
+    /// NaN where the cell is text. Stops at the last number.
+    numbers: Vec<f64>,
+}
+
+impl Column {
+    /// A column of the given cells. NaN is an empty cell.
+    pub fn new<'a>(name: impl Into<String>, cells: impl IntoIterator<Item = Value<'a>>) -> Self {
+        let mut column = Self { name: name.into(), ..Self::default() };
+        cells.into_iter().for_each(|value| column.push(value));
+        column
+    }
+
+    /// A column of numbers. NaN is an empty cell.
+    pub fn of_numbers(name: impl Into<String>, numbers: impl IntoIterator<Item = f64>) -> Self {
+        Self::new(name, numbers.into_iter().map(Value::Number))
+    }
+
+    /// Adds a cell at the end.
+    #[inline]
+    pub fn push(&mut self, value: Value<'_>) {
+        match value {
+            Value::Text(text) => self.text.push_str(text),
+            Value::Number(number) => {
+                self.numbers.resize(self.ends.len(), f64::NAN);
+                self.numbers.push(number);
+            }
+        }
+        self.ends.push(self.text.len());
+    }
+
+    /// The name in the header.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// One cell.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn get(&self, row: usize) -> Value<'_> {
+        match self.numbers.get(row) {
+            Some(number) if !number.is_nan() => Value::Number(*number),
+            _ => Value::Text(&self.text[row.checked_sub(1).map_or(0, |above| self.ends[above])..self.ends[row]]),
+        }
+    }
+
+    /// All cells, from the top.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = Value<'_>> + Clone {
+        (0..self.ends.len()).map(|row| self.get(row))
+    }
+
+    /// The text of all cells run together, for a quick look at which characters occur.
+    pub(crate) fn all_text(&self) -> &str {
+        &self.text
+    }
+}
+
+/// Text without the differences of case and spacing that typists make.
+pub(crate) fn folded(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ").to_lowercase()
+}

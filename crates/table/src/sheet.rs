@@ -1,0 +1,136 @@
+//! A table with a header, and the row numbers that its owner sees.
+
+use crate::column::folded;
+use crate::error::{listed, quoted};
+use crate::{Column, Error, Value, limits};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fmt::Display;
+
+/// Columns of equal length, with distinct names. Rows are addressed by position, from 0.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub(crate) name: String,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) header_row: usize,
+    pub(crate) row_numbers: Vec<u32>,
+    /// Such a file has decimal points, unless its cells show otherwise.
+    pub(crate) comma_separated: bool,
+}
+
+impl Sheet {
+    /// A sheet that messages call `name`. Its rows are numbered from 2, as under a header.
+    pub fn new(name: impl Into<String>, columns: Vec<Column>) -> Result<Self, Error> {
+        let (name, rows) = (name.into(), columns.first().map_or(0, |column| column.values().len()));
+        if columns.iter().any(|column| column.values().len() != rows) {
+            return Err(Error::new(name, "the columns must be equally long"));
+        }
+        Self::check_size(&name, rows, columns.len())?;
+        let row_numbers = (2..).take(rows).collect();
+        Self { name, columns, header_row: 1, row_numbers, comma_separated: false }.with_checked_names()
+    }
+
+    pub(crate) fn check_size(name: &str, rows: usize, columns: usize) -> Result<(), Error> {
+        let sizes = [(rows, limits::ROWS, "rows"), (columns, limits::COLUMNS, "columns"), (rows.saturating_mul(columns), limits::CELLS, "cells")];
+        match sizes.into_iter().find(|(size, limit, _)| size > limit) {
+            Some((_, limit, what)) => Err(Error::past_limit(name, limit, what)),
+            None => Ok(()),
+        }
+    }
+
+    /// Drops columns that have neither name nor cells, and names the other nameless ones.
+    pub(crate) fn with_checked_names(mut self) -> Result<Self, Error> {
+        let (mut seen, mut kept) = (HashMap::new(), Vec::new());
+        for (position, mut column) in self.columns.into_iter().enumerate() {
+            let letter = rust_xlsxwriter::utility::column_number_to_name(position as u16);
+            column.name = column.name.trim().into();
+            column.unnamed = column.name.is_empty();
+            if column.unnamed && column.values().all(Value::is_empty) {
+                continue;
+            } else if column.unnamed {
+                column.name = format!("column {letter}");
+            }
+            if let Some(first) = seen.insert(column.name.clone(), letter.clone()) {
+                let problem = format!("columns {first} and {letter} are both called {}; rename one", quoted(&column.name));
+                return Err(Error::new(format!("{}, row {}", self.name, self.header_row), problem));
+            }
+            kept.push(column);
+        }
+        self.columns = kept;
+        Ok(self)
+    }
+
+    /// What messages call the sheet.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The columns, from the left.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The number of rows under the header that are not empty.
+    pub fn rows(&self) -> usize {
+        self.row_numbers.len()
+    }
+
+    /// The number that a spreadsheet shows beside the header.
+    pub fn header_row(&self) -> usize {
+        self.header_row
+    }
+
+    /// The number that a spreadsheet shows beside a row.
+    pub fn row_number(&self, row: usize) -> usize {
+        self.row_numbers[row] as usize
+    }
+
+    /// The position of the column called `name`, or of the only one that is but for case and spacing.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name).or_else(|| {
+            let name = folded(name);
+            let mut alike = (0..self.columns.len()).filter(|&j| folded(&self.columns[j].name) == name);
+            alike.next().filter(|_| alike.next().is_none())
+        })
+    }
+
+    /// The same, or an error that lists the columns, offers the nearest, and ends with `advice`.
+    pub fn find(&self, name: &str, advice: &str) -> Result<usize, Error> {
+        self.position(name).ok_or_else(|| {
+            let names = || self.columns.iter().map(Column::name);
+            let likeness = |other: &str| strsim::jaro_winkler(&folded(name), &folded(other));
+            let nearest = names().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|other| likeness(other) > 0.75);
+            let offer = nearest.map_or(".".into(), |other| format!("; did you mean {}?", quoted(other)));
+            let problem = format!("there is no column {}{offer} The columns in row {} are {}. {advice}", quoted(name), self.header_row, listed(names().map(quoted)));
+            Error::new(&self.name, problem.trim_end())
+        })
+    }
+
+    /// The row of each ID in a column, which must give every row one of its own.
+    pub fn rows_by_id(&self, column: usize) -> Result<HashMap<std::borrow::Cow<'_, str>, usize>, Error> {
+        let mut rows = HashMap::with_capacity(self.rows());
+        for (row, value) in self.columns[column].values().enumerate() {
+            let problem = match rows.entry(value.trimmed()) {
+                _ if value.is_empty() => "is no ID".into(),
+                Entry::Occupied(first) => format!("is the ID of row {} too", self.row_number(*first.get())),
+                Entry::Vacant(place) => {
+                    place.insert(row);
+                    continue;
+                }
+            };
+            return Err(self.cell_error(row, column, format!("{problem}; give each row an ID of its own")));
+        }
+        Ok(rows)
+    }
+
+    /// An error that names a cell and quotes it. `problem` continues the sentence.
+    pub fn cell_error(&self, row: usize, column: usize, problem: impl Display) -> Error {
+        let column = &self.columns[column];
+        let place = format!("{}, row {}, column {}", self.name, self.row_number(row), quoted(&column.name));
+        Error::new(place, format!("{} {problem}", quoted(column.get(row))))
+    }
+
+    pub(crate) fn column_error(&self, column: usize, problem: impl Display) -> Error {
+        Error::new(format!("{}, column {}", self.name, quoted(&self.columns[column].name)), problem)
+    }
+}

@@ -1,0 +1,209 @@
+//! Reads whole columns, in which cells settle each other's spelling.
+//!
+//! **Invariant:** a cell with two readings, such as `1.250` or `03/04/2026`, is never guessed at.
+//! Its own column decides, then the rest of the file, and otherwise it is an error. Guarded by
+//! `two_readings_need_the_file_or_an_option_to_settle_them`.
+
+use super::{DateFormat, Decimal, Spelling, date, number};
+use crate::error::quoted;
+use crate::{Error, Sheet, Value};
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
+const ORDERS: [DateFormat; 2] = [DateFormat::DAY_FIRST, DateFormat::MONTH_FIRST];
+/// Cells that are enough to see which of two spellings prevails. Any cell of the other is an error.
+const VOTERS: usize = 200;
+
+/// What most of a column's cells are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Numbers,
+    Dates,
+    Text,
+}
+
+/// A column as numbers.
+#[derive(Clone, Debug)]
+pub(crate) struct Numbers {
+    /// NaN for a gap.
+    pub(crate) values: Vec<f64>,
+    pub(crate) unit: String,
+    /// `None` for dates.
+    pub(crate) mark: Option<Decimal>,
+}
+
+pub(crate) struct Reader<'a> {
+    pub(crate) sheet: &'a Sheet,
+    pub(crate) spelling: &'a Spelling,
+    file_marks: OnceLock<Votes>,
+    file_orders: OnceLock<Votes>,
+}
+
+/// How many cells can be read in only the first way, and in only the second.
+#[derive(Clone, Copy, Default)]
+struct Votes([usize; 2]);
+
+impl Votes {
+    fn count<'v>(cells: impl Iterator<Item = Value<'v>>, read: impl Fn(&str, usize) -> Option<f64>) -> Self {
+        let vote = |value| match value {
+            Value::Text(text) => Some([0, 1].map(|way| read(text, way).is_some())).filter(|[a, b]| a != b),
+            Value::Number(_) => None,
+        };
+        cells.filter_map(vote).take(VOTERS).map(|vote| Self(vote.map(usize::from))).fold(Self::default(), Self::and)
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self([0, 1].map(|way| self.0[way] + other.0[way]))
+    }
+
+    fn majority(self) -> Option<usize> {
+        (self.0 != [0, 0]).then(|| usize::from(self.0[1] > self.0[0]))
+    }
+
+    fn unanimous(self) -> Option<usize> {
+        self.majority().filter(|way| self.0[1 - way] == 0)
+    }
+}
+
+fn read_number(text: &str, way: usize) -> Option<f64> {
+    number::parse(text, MARKS[way]).map(|parsed| parsed.0)
+}
+
+fn read_date(text: &str, way: usize) -> Option<f64> {
+    date::parse(text, &ORDERS[way])
+}
+
+/// The unit of a cell that is a number under either mark.
+fn unit_of(value: Value<'_>) -> Option<&str> {
+    let Value::Text(text) = value else { return Some("") };
+    MARKS.iter().find_map(|&mark| number::parse(text, mark)).map(|parsed| parsed.1)
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(sheet: &'a Sheet, spelling: &'a Spelling) -> Self {
+        Self { sheet, spelling, file_marks: OnceLock::new(), file_orders: OnceLock::new() }
+    }
+
+    fn cells(&self, column: usize) -> impl ExactSizeIterator<Item = Value<'a>> + Clone + use<'a> {
+        self.sheet.columns[column].values()
+    }
+
+    /// Judged on a few thousand cells, spread over the column.
+    pub(crate) fn kind(&self, column: usize) -> Kind {
+        let sample = |step| Vec::from_iter(self.cells(column).step_by(step).filter(|value| !value.is_gap()).take(4000));
+        let cells = Some(sample((self.sheet.rows() / 2000).max(1))).filter(|cells| cells.len() >= 200).unwrap_or_else(|| sample(1));
+        let mostly = |count: usize| 2 * count >= cells.len();
+        let units = Vec::from_iter(cells.iter().filter_map(|&value| unit_of(value)));
+        let is_date = |value: &&Value<'_>, formats: &[DateFormat]| matches!(value, Value::Text(text) if formats.iter().any(|format| date::parse(text, format).is_some()));
+        let mostly_dates = |formats| !cells.is_empty() && mostly(cells.iter().filter(|value| is_date(value, formats)).count());
+        // Codes such as 1A and 2B have neither one unit nor a space before it; 5 mg and 2 g have the space.
+        let spaced = || cells.iter().filter(|value| value.trimmed().contains(' ')).count();
+        if mostly_dates(self.spelling.date_format.as_slice()) {
+            Kind::Dates
+        } else if mostly(units.len()) && (mostly(commonest(&units).1) || mostly(spaced())) {
+            Kind::Numbers
+        } else if mostly_dates(&ORDERS) {
+            Kind::Dates
+        } else {
+            Kind::Text
+        }
+    }
+
+    /// Reads every cell but the gaps and the `words`. An error ends with `remedy`.
+    pub(crate) fn numbers(&self, column: usize, words: &[&str], remedy: &str) -> Result<Numbers, Error> {
+        let mark = self.mark(column)?;
+        let units = self.cells(column).filter_map(unit_of).take(VOTERS);
+        let mut unit = commonest(&Vec::from_iter(units.filter(|unit| !unit.is_empty()))).0;
+        let bare = self.cells(column).filter(|&value| unit_of(value).is_some()).take(VOTERS).map(|value| unit_of(value) == Some("") && value.trimmed() != "0");
+        if bare.map(|bare| if bare { 1 } else { -1 }).sum::<i32>() >= 0 {
+            unit = "";
+        }
+        let mut values = Vec::with_capacity(self.sheet.rows());
+        for (row, value) in self.cells(column).enumerate() {
+            let parsed = match value {
+                Value::Text(text) => number::parse(text, mark),
+                Value::Number(number) => Some((number, "")).filter(|_| number.is_finite()),
+            };
+            values.push(match parsed {
+                // Adding zero turns −0 into 0.
+                Some((number, own)) if is_same_unit(own, unit) || number == 0.0 => number + 0.0,
+                None if value.is_gap() || value.is_one_of(words) => f64::NAN,
+                _ => {
+                    let problem = match (parsed, unit_of(value), mark) {
+                        (Some(_), ..) if unit.is_empty() => "has more than a number, unlike the other cells".into(),
+                        (Some(_), ..) => format!("is not in {}, as the other cells are", quoted(unit)),
+                        (None, Some(_), Decimal::Point) if matches!(value, Value::Text(_)) => "has a decimal comma, but the column is read with --decimal point".into(),
+                        (None, Some(_), Decimal::Comma) if matches!(value, Value::Text(_)) => "has a decimal point, but the column is read with --decimal comma".into(),
+                        _ => "is not a finite number".into(),
+                    };
+                    return Err(self.refuse(row, column, &problem, remedy));
+                }
+            });
+        }
+        Ok(Numbers { values, unit: unit.into(), mark: Some(mark) })
+    }
+
+    pub(crate) fn dates(&self, column: usize, remedy: &str) -> Result<Numbers, Error> {
+        let votes = |column| Votes::count(self.cells(column), read_date);
+        let format = match &self.spelling.date_format {
+            Some(format) => format,
+            None => {
+                let way = votes(column).majority().or_else(|| self.file_votes(&self.file_orders, Kind::Dates, votes).unanimous());
+                let advice = "could have the day or the month first; say which with --date-format dmy or --date-format mdy";
+                &ORDERS[way.map_or_else(|| self.refuse_two_readings(column, read_date, advice), Ok)?]
+            }
+        };
+        let read = |(row, value): (usize, Value<'_>)| {
+            let days = date::parse(&value.trimmed(), format).or(value.is_gap().then_some(f64::NAN));
+            days.ok_or_else(|| self.refuse(row, column, "is not a date like the others in the column", remedy))
+        };
+        Ok(Numbers { values: self.cells(column).enumerate().map(read).collect::<Result<_, _>>()?, unit: String::new(), mark: None })
+    }
+
+    fn refuse(&self, row: usize, column: usize, problem: &str, remedy: &str) -> Error {
+        self.sheet.cell_error(row, column, format!("{problem}; {remedy}, or leave the row out with --skip-rows {}", self.sheet.row_number(row)))
+    }
+
+    fn mark(&self, column: usize) -> Result<Decimal, Error> {
+        let has = |column: usize, mark| self.sheet.columns[column].all_text().contains(mark);
+        let has_marks = |column| has(column, '.') || has(column, ',');
+        if self.spelling.decimal.is_some() || !has_marks(column) {
+            return Ok(self.spelling.decimal.unwrap_or(Decimal::Point));
+        }
+        let votes = |column| if has_marks(column) { Votes::count(self.cells(column), read_number) } else { Votes::default() };
+        let of_the_file = || match self.file_votes(&self.file_marks, Kind::Numbers, votes) {
+            Votes([0, 0]) if self.sheet.comma_separated && !has(column, ',') => Some(0),
+            votes => votes.unanimous(),
+        };
+        let advice = "could have a decimal mark or a thousands separator; name the decimal mark with --decimal point or --decimal comma";
+        let way = votes(column).majority().or_else(of_the_file);
+        Ok(MARKS[way.map_or_else(|| self.refuse_two_readings(column, read_number, advice), Ok)?])
+    }
+
+    fn file_votes(&self, cache: &OnceLock<Votes>, kind: Kind, votes: impl Fn(usize) -> Votes) -> Votes {
+        let columns = (0..self.sheet.columns.len()).filter(|&column| self.kind(column) == kind);
+        *cache.get_or_init(|| columns.map(votes).fold(Votes::default(), Votes::and))
+    }
+
+    /// The first way, if it makes no difference.
+    fn refuse_two_readings(&self, column: usize, read: fn(&str, usize) -> Option<f64>, advice: &str) -> Result<usize, Error> {
+        match self.cells(column).position(|value| matches!(value, Value::Text(text) if read(text, 0) != read(text, 1))) {
+            Some(row) => Err(self.sheet.cell_error(row, column, advice)),
+            None => Ok(0),
+        }
+    }
+}
+
+/// Case counts in the first letter of a symbol alone: mPa is not MPa, but Mpa is, and Days is days.
+fn is_same_unit(a: &str, b: &str) -> bool {
+    let milli_or_mega = a.len() <= 3 && a.starts_with(['m', 'M']) && a.bytes().next() != b.bytes().next();
+    a == b || a.trim_end_matches('s').eq_ignore_ascii_case(b.trim_end_matches('s')) && !milli_or_mega && a.len().min(b.len()) > 1 && (a.len() == b.len() || a.len().min(b.len()) > 2)
+}
+
+/// The text that occurs most, and how often.
+fn commonest<'a>(texts: &[&'a str]) -> (&'a str, usize) {
+    let mut counts = HashMap::new();
+    texts.iter().for_each(|&text| *counts.entry(text).or_default() += 1);
+    counts.into_iter().max_by_key(|&(text, count)| (count, text)).unwrap_or(("", 0))
+}

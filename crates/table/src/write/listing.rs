@@ -1,0 +1,115 @@
+//! A result: our own columns, round some rows of the user's sheet.
+
+use crate::values::number;
+use crate::{Column, Decimal, Inputs, Sheet, Target, Value};
+use std::collections::HashSet;
+
+/// A table to write.
+#[derive(Clone, Debug)]
+pub struct Listing<'a> {
+    columns: Vec<(String, Source<'a>)>,
+    /// For each row, its position in the sheet, if there is one.
+    rows: Vec<usize>,
+    notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Source<'a> {
+    Own(Column),
+    /// With the decimal mark, if the column was read as numbers.
+    Sheet(&'a Column, Option<Decimal>),
+}
+
+impl<'a> Listing<'a> {
+    /// The given columns, as far as the shortest goes.
+    pub fn new(columns: Vec<Column>) -> Self {
+        let rows = (0..columns.iter().map(|column| column.values().len()).min().unwrap_or(0)).collect();
+        Self { columns: columns.into_iter().map(Source::own).collect(), rows, notes: Vec::new() }
+    }
+
+    /// The `rows` of `sheet` between our own columns, which need a cell for each. A column of the
+    /// sheet that has the name of one of ours is renamed.
+    pub fn around(sheet: &'a Sheet, rows: Vec<usize>, before: Vec<Column>, after: Vec<Column>) -> Self {
+        let ours = HashSet::<&str>::from_iter(before.iter().chain(&after).map(Column::name));
+        let mut taken = HashSet::<String>::from_iter(sheet.columns.iter().chain(&before).chain(&after).map(|column| column.name.clone()));
+        let (mut theirs, mut notes) = (Vec::new(), Vec::new());
+        for column in &sheet.columns {
+            let mut name = column.name.clone();
+            if ours.contains(column.name()) {
+                while !taken.insert(name.clone()) {
+                    name += "_input";
+                }
+                notes.push(format!("The table's column \"{}\" is written as \"{name}\".", column.name));
+            }
+            theirs.push((name, Source::Sheet(column, None)));
+        }
+        let columns = before.into_iter().map(Source::own).chain(theirs).chain(after.into_iter().map(Source::own)).collect();
+        Self { columns, rows, notes }
+    }
+
+    /// Lets JSON and XLSX hold the numeric `inputs` and `targets` as numbers. Other text stays text.
+    #[must_use]
+    pub fn with_numbers<'t>(mut self, inputs: &Inputs, targets: impl IntoIterator<Item = (usize, &'t Target)>) -> Self {
+        let first = self.columns.iter().take_while(|(_, source)| matches!(source, Source::Own(_))).count();
+        let marks = inputs.all().iter().map(|input| (input.column, input.mark()));
+        for (column, found) in marks.chain(targets.into_iter().map(|(column, target)| (column, target.mark))) {
+            if let Some((_, Source::Sheet(_, mark))) = self.columns.get_mut(first + column) {
+                *mark = found;
+            }
+        }
+        self
+    }
+
+    /// Adds remarks for the user.
+    #[must_use]
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.notes.extend(notes.into_iter().map(Into::into));
+        self
+    }
+
+    /// Remarks for the user, which are not part of the table.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The header.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// For each column, its cells if it is one of our own.
+    pub fn own_columns(&self) -> impl Iterator<Item = Option<&Column>> {
+        self.columns.iter().map(|(_, source)| if let Source::Own(column) = source { Some(column) } else { None })
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Each row's position in the sheet.
+    pub fn sheet_rows(&self) -> &[usize] {
+        &self.rows
+    }
+
+    /// One row, with the user's cells as they were typed.
+    pub fn typed(&self, row: usize) -> impl Iterator<Item = Value<'_>> {
+        self.columns.iter().map(move |(_, source)| match source {
+            Source::Own(column) => column.get(row),
+            Source::Sheet(column, _) => column.get(self.rows[row]),
+        })
+    }
+
+    pub(super) fn parsed(&self, row: usize) -> impl Iterator<Item = Value<'_>> {
+        self.typed(row).zip(&self.columns).map(|(value, (_, source))| match (value, source) {
+            (Value::Text(text), Source::Sheet(_, Some(mark))) if let Some((number, "")) = number::parse(text, *mark) => Value::Number(number),
+            _ => value,
+        })
+    }
+}
+
+impl Source<'_> {
+    fn own(column: Column) -> (String, Self) {
+        (column.name.clone(), Self::Own(column))
+    }
+}

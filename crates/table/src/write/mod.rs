@@ -1,0 +1,128 @@
+//! Results as CSV, JSON and XLSX.
+//!
+//! **Invariant:** a user's text stays text. No spreadsheet runs it as a formula, and reading our
+//! CSV gives it back as it was. Guarded by `any_text_survives_csv_and_is_no_formula`.
+
+mod atomic;
+mod listing;
+
+use crate::values::number;
+use crate::{Decimal, Value};
+pub use atomic::write_atomically;
+pub use listing::Listing;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// A file format for results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Comma-separated UTF-8.
+    Csv,
+    /// An array with an object for each row.
+    Json,
+    /// An Excel workbook.
+    Xlsx,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "csv" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            "xlsx" => Some(Self::Xlsx),
+            _ => None,
+        }
+    }
+}
+
+fn starts_a_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
+}
+
+/// Takes off the apostrophe that guards text in a CSV.
+#[inline]
+pub(crate) fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| starts_a_formula(rest)).unwrap_or(text)
+}
+
+fn guarded(value: Value<'_>) -> std::borrow::Cow<'_, str> {
+    let is_number = |text| [Decimal::Point, Decimal::Comma].iter().any(|&mark| matches!(number::parse(text, mark), Some((_, "" | "%"))));
+    match value {
+        Value::Text(text) if starts_a_formula(text) && !is_number(text) => format!("'{text}").into(),
+        Value::Text(text) => text.into(),
+        Value::Number(_) => value.to_string().into(),
+    }
+}
+
+impl Listing<'_> {
+    /// Writes the header and all rows.
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Csv => self.write_csv(out),
+            Format::Json => self.write_json(out),
+            Format::Xlsx => out.write_all(&self.to_xlsx().map_err(|error| io::Error::other(format!("{error} Write CSV instead.")))?),
+        }
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        // Unwrapped, so that the caller can tell a closed pipe from a full disk.
+        let plain = |error: csv::Error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        };
+        let mut writer = csv::Writer::from_writer(out);
+        let mut write = |cells: &mut dyn Iterator<Item = Value<'_>>| {
+            for value in cells {
+                writer.write_field(guarded(value).as_bytes())?;
+            }
+            writer.write_record(None::<&[u8]>)
+        };
+        write(&mut self.names().map(Value::Text)).map_err(plain)?;
+        (0..self.rows()).try_for_each(|row| write(&mut self.typed(row))).map_err(plain)?;
+        writer.flush()
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let keys = Vec::from_iter(self.names().map(|name| serde_json::Value::from(name).to_string()));
+        write!(out, "[")?;
+        for row in 0..self.rows() {
+            write!(out, "{}\n  {{", if row > 0 { "," } else { "" })?;
+            for (column, value) in self.parsed(row).enumerate() {
+                write!(out, "{}{}: ", if column > 0 { ", " } else { "" }, keys[column])?;
+                match value {
+                    Value::Text("") => write!(out, "null")?,
+                    Value::Number(number) if number.is_finite() => write!(out, "{value}")?,
+                    _ => serde_json::to_writer(&mut *out, &value.to_string())?,
+                }
+            }
+            write!(out, "}}")?;
+        }
+        writeln!(out, "\n]")
+    }
+
+    fn to_xlsx(&self) -> Result<Vec<u8>, rust_xlsxwriter::XlsxError> {
+        use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
+        if self.rows() >= 1 << 20 {
+            return Err(XlsxError::RowColumnLimitError);
+        }
+        let mut workbook = Workbook::new();
+        // A fixed time makes the same result the same bytes.
+        workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+        let (sheet, bold) = (workbook.add_worksheet(), rust_xlsxwriter::Format::new().set_bold());
+        for (column, name) in (0..).zip(self.names()) {
+            sheet.write_string_with_format(0, column, name, &bold)?;
+        }
+        for row in 0..self.rows() {
+            for (column, value) in (0..).zip(self.parsed(row)) {
+                match value {
+                    Value::Number(number) => sheet.write_number(row as u32 + 1, column, number)?,
+                    Value::Text(text) => sheet.write_string(row as u32 + 1, column, text)?,
+                };
+            }
+        }
+        sheet.set_freeze_panes(1, 0)?.autofit();
+        workbook.save_to_buffer()
+    }
+}
