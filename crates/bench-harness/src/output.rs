@@ -5,7 +5,7 @@ use crate::raw::{self, RawFolder};
 use crate::{Error, Options};
 use fewlabel_report::{Figure, Page, Table};
 use serde::Serialize;
-use std::io::Write;
+use fewlabel_table::{Column, Format, Listing, Value};
 use std::path::{Path, PathBuf};
 
 /// A study's folder while it is being filled.
@@ -151,12 +151,11 @@ impl Output {
     }
 
     pub(crate) fn csv(&mut self, name: &str, table: &Table) -> Result<(), Error> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in [table.header()].into_iter().chain(table.rows().iter().map(Vec::as_slice)) {
-            writer.write_record(row).map_err(Error::io(&self.folder))?;
-        }
-        writer.flush().map_err(Error::io(&self.folder))?;
-        self.write(&format!("{name}.csv"), writer.get_ref())
+        let column = |(j, name)| Column::new(name, table.rows().iter().map(|row| Value::Text(&row[j])));
+let listing = Listing::new((0..).zip(table.header()).map(column).collect());
+let mut bytes = Vec::new();
+listing.write(Format::Csv, &mut bytes).map_err(Error::io(&self.folder))?;
+self.write(&format!("{name}.csv"), &bytes)
     }
 
     /// Writes `index.html` and `record.json`, and removes the figures and tables of an earlier
@@ -193,10 +192,5 @@ impl Output {
 }
 
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-        file.write_all(bytes)?;
-        Ok::<_, std::io::Error>(file.persist(path)?)
-    };
-    write().map(drop).map_err(Error::io(path))
+    Ok(fewlabel_table::write_atomically(path, |out| out.write_all(bytes))?)
 }

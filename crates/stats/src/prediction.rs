@@ -20,6 +20,17 @@ impl TryFrom<f64> for Level {
     }
 }
 
+impl std::str::FromStr for Level {
+    type Err = &'static str;
+
+    /// Takes `0.9` or `90%`.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+        let share = number.trim().parse::<f64>().ok().and_then(|number| Self::try_from(number / whole).ok());
+        share.ok_or("give a share between 0 and 1, such as 0.9 or 90%")
+    }
+}
+
 impl Level {
     /// How many standard deviations the interval reaches to each side, when the deviation was
     /// estimated with `freedom` degrees of freedom. Infinite without any.

@@ -15,7 +15,17 @@ impl Error {
         Self { place: place.to_string(), problem: problem.to_string() }
     }
 
-    /// A problem with the row that a spreadsheet shows as `number`, which leaving it out solves.
+    /// The file, row and column, as far as they are known.
+pub fn place(&self) -> &str {
+    &self.place
+}
+
+/// What is wrong there, and the remedy.
+pub fn problem(&self) -> &str {
+    &self.problem
+}
+
+/// A problem with the row that a spreadsheet shows as `number`, which leaving it out solves.
     pub(crate) fn in_row(file: &str, number: usize, problem: impl fmt::Display) -> Self {
         Self::new(format!("{file}, row {number}"), format!("{problem}, or leave the row out with --skip-rows {number}"))
     }

@@ -65,7 +65,12 @@ impl Sheet {
         &self.name
     }
 
-    /// The columns, from the left.
+    /// The same without any folders, for a page that may be passed on.
+pub fn file_name(&self) -> &str {
+    self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
+}
+
+/// The columns, from the left.
     pub fn columns(&self) -> &[Column] {
         &self.columns
     }

@@ -5,8 +5,11 @@ use crate::manifest::Source;
 use faer::Mat;
 use fewlabel_datasets::{Store, Table, sha256};
 use fewlabel_linalg::{Pca, Standardiser};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use fewlabel_alr_strategies::Cell;
+use fewlabel_table::{Blank, Column, DateFormat, Decimal, Delimiter, Encoding, Inputs, Layout, Roles, RowSet, Sheet, Spelling, Target};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::fmt::Display;
+use std::str::FromStr;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use toml::Spanned;
@@ -23,7 +26,17 @@ pub(super) struct DataKeys {
     ignore: Vec<String>,
     #[serde(default)]
     categorical: Vec<String>,
-    components: Option<NonZeroU16>,
+    #[serde(default)]
+inputs: Vec<String>,
+sheet: Option<String>,
+header_row: Option<usize>,
+skip_rows: Option<Spelled<RowSet>>,
+delimiter: Option<Spelled<Delimiter>>,
+encoding: Option<Spelled<Encoding>>,
+decimal: Option<Spelled<Decimal>>,
+date_format: Option<Spelled<DateFormat>>,
+blank: Option<Spelled<Blank>>,
+components: Option<NonZeroU16>,
     credit: Option<String>,
     #[serde(default)]
     pub(super) optional: bool,
@@ -69,7 +82,9 @@ pub(super) struct Dataset {
     pub(super) facts: Facts,
     pub(super) inputs: Mat<f64>,
     pub(super) targets: Vec<f64>,
-    /// Of the numbers, before standardising, and of the facts.
+    /// What was left out or filled in.
+pub(super) notes: Vec<String>,
+/// Of the numbers, before standardising, and of the facts.
     pub(super) sha256: String,
 }
 
@@ -83,16 +98,19 @@ pub(super) fn load(keys: &DataKeys, source: &Source, store: &Store) -> Result<Lo
     let name = keys.name.get_ref();
     let registered = Table::named(name).filter(|_| keys.path.is_none());
     let path = source.resolve(&keys.path.clone().unwrap_or_default());
-    let text = match registered.map(|table| table.csv(store)) {
-        Some(Ok(text)) => text,
-        Some(Err(error)) => return Ok(Loaded::Missing(error.to_string())),
-        None if !path.exists() => {
-            return Ok(Loaded::Missing(format!("supply it as {}", path.display())));
-        }
-        None => std::fs::read_to_string(&path).map_err(Error::io(&path))?,
-    };
-    let Encoded { inputs, targets, numeric, categorical } =
-        encode(&text, keys).map_err(|reason| Error::data(name, reason))?;
+    let keys_of_header = Vec::from_iter(keys.target.as_deref());
+let sheet = match registered.map(|table| table.csv(store)) {
+    Some(Ok(text)) => Sheet::parse(name, text.into(), &Layout::default(), &keys_of_header)?,
+    Some(Err(error)) => return Ok(Loaded::Missing(error.to_string())),
+    None if !path.exists() => {
+        return Ok(Loaded::Missing(format!("supply it as {}", path.display())));
+    }
+    None => Sheet::read(&path, &keys.layout(), &keys_of_header)?,
+};
+let (columns, targets) = keys.read(&sheet, registered.is_some())?;
+let inputs = columns.matrix(&Vec::from_iter(0..sheet.rows()));
+let categorical = columns.all().iter().filter(|input| input.is_categorical()).count();
+let numeric = columns.all().len() - categorical;
     if targets.len() < MIN_ROWS || targets.iter().all(|&target| target == targets[0]) {
         return Err(Error::data(
             name,
@@ -114,72 +132,43 @@ pub(super) fn load(keys: &DataKeys, source: &Source, store: &Store) -> Result<Lo
     if let Some(components) = keys.components {
         inputs = standardise(project(&inputs, components.get().into())?)?;
     }
-    let place =
-        |row: faer::RowRef<'_, f64>| (row[0] as f32, row.iter().nth(1).map_or(0.0, |&y| y as f32));
-    let map = project(&inputs, 2)?.row_iter().map(place).collect();
+    let map = Pca::fit(inputs.as_ref(), 2)?.places(inputs.as_ref()).into_iter().map(|(x, y)| (x as f32, y as f32)).collect();
     let facts =
         Facts { name: name.clone(), credit, numeric, categorical, features: inputs.ncols(), map };
-    Ok(Loaded::Table(Box::new(Dataset { facts, inputs, targets, sha256: sha256(&bytes) })))
+    let notes = columns.left_out_note().into_iter().chain(columns.notes().map(String::from)).collect();
+Ok(Loaded::Table(Box::new(Dataset { facts, inputs, targets, notes, sha256: sha256(&bytes) })))
 }
 
-struct Encoded {
-    inputs: Mat<f64>,
-    targets: Vec<f64>,
-    numeric: usize,
-    categorical: usize,
+impl DataKeys {
+    fn layout(&self) -> Layout {
+        let mut layout = Layout::default();
+        (layout.sheet, layout.header_row) = (self.sheet.clone(), self.header_row);
+        layout.skip_rows.extend(self.skip_rows.clone().map(|rows| rows.0));
+        (layout.delimiter, layout.encoding) = (self.delimiter.map(|text| text.0), self.encoding.map(|text| text.0));
+        layout
+    }
+
+    /// In a `registered` table, the target is last and every other column is an input.
+    fn read(&self, sheet: &Sheet, registered: bool) -> Result<(Inputs, Vec<f64>), Error> {
+        let (mut roles, mut spelling) = (Roles::default(), Spelling::default());
+        (roles.ignore, roles.categorical) = (self.ignore.clone(), self.categorical.clone());
+        roles.inputs = if registered && self.inputs.is_empty() { vec!["*".into()] } else { self.inputs.clone() };
+        (spelling.decimal, spelling.date_format) = (self.decimal.map(|text| text.0), self.date_format.map(|text| text.0));
+        spelling.blank = self.blank.map(|text| text.0);
+        let name = self.target.as_deref().or(sheet.columns().last().map(Column::name)).unwrap_or_default();
+        let (column, target) = (sheet.find(name, "")?, Target::read(sheet, name, &spelling)?);
+        let value = |(row, cell): (usize, &Cell)| cell.value().ok_or_else(|| sheet.cell_error(row, column, "is not a number; a study needs every row's result"));
+        let targets = target.cells().iter().enumerate().map(value).collect::<Result<_, _>>()?;
+        Ok((Inputs::read(sheet, &[name], &[], &roles, &spelling)?, targets))
+    }
 }
 
-/// One-hot encodes the text columns, keeping every level.
-fn encode(text: &str, keys: &DataKeys) -> Result<Encoded, String> {
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
-    let header: Vec<String> =
-        reader.headers().map_err(|error| error.to_string())?.iter().map(String::from).collect();
-    let rows: Vec<csv::StringRecord> =
-        reader.records().collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-    let target = keys.target.as_ref().or(header.last()).ok_or("the file is empty")?;
-    if let Some(name) = keys
-        .ignore
-        .iter()
-        .chain(&keys.categorical)
-        .chain([target])
-        .find(|name| !header.contains(name))
-    {
-        return Err(format!("there is no column {name:?}; the columns are {}", header.join(", ")));
+/// A value that a manifest spells as the command line does.
+#[derive(Clone, Copy, Debug)]
+struct Spelled<T>(T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
     }
-    let (mut columns, mut targets, mut numeric, mut categorical) =
-        (Vec::<Vec<f64>>::new(), Vec::new(), 0, 0);
-    for (j, name) in header.iter().enumerate().filter(|(_, name)| !keys.ignore.contains(name)) {
-        let numbers: Vec<Option<f64>> = rows
-            .iter()
-            .map(|row| row[j].parse().ok().filter(|value: &f64| value.is_finite()))
-            .collect();
-        if name != target
-            && (keys.categorical.contains(name) || numbers.iter().all(Option::is_none))
-        {
-            let levels: BTreeSet<&str> = rows.iter().map(|row| &row[j]).collect();
-            columns.extend(
-                levels
-                    .iter()
-                    .map(|&level| rows.iter().map(|row| f64::from(&row[j] == level)).collect()),
-            );
-            categorical += 1;
-        } else if let Some(i) = numbers.iter().position(Option::is_none) {
-            return Err(format!(
-                "row {}, column {name:?}: {:?} is not a number",
-                i + 2,
-                &rows[i][j]
-            ));
-        } else if name == target {
-            targets = numbers.into_iter().flatten().collect();
-        } else {
-            columns.push(numbers.into_iter().flatten().collect());
-            numeric += 1;
-        }
-    }
-    Ok(Encoded {
-        inputs: Mat::from_fn(rows.len(), columns.len(), |i, j| columns[j][i]),
-        targets,
-        numeric,
-        categorical,
-    })
 }

@@ -1,0 +1,261 @@
+//! The commands and their options. The doc comments are the help.
+
+use super::output::Destination;
+use crate::table::{Blank, DateFormat, Decimal, Delimiter, Encoding, RowSet};
+use crate::{Example, Level, Model, Options, Strategy};
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand};
+use std::num::{NonZeroU16, NonZeroUsize};
+use std::path::PathBuf;
+
+/// Tells you which rows of your table to measure next, predicts the rest, and says when to stop.
+#[derive(Parser)]
+#[command(name = "fewlabel", bin_name = "fewlabel", version, after_help = "\
+Keep one row for each candidate, and a target column that holds a number, \"pending\", \"failed\" or nothing.
+
+Example:
+  fewlabel example concrete -o mixes.csv
+  fewlabel suggest mixes.csv --target compressive_strength")]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Command,
+    /// Threads to use; the result is the same [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), display_order = 100)]
+    pub(super) threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// The rows to measure next, best first
+    #[command(after_help = "Example:\n  fewlabel suggest mixes.xlsx --target strength -n 8 -o next.xlsx")]
+    Suggest {
+        /// How many rows
+        #[arg(short = 'n', long, default_value = "5", value_name = "N")]
+        count: NonZeroUsize,
+        #[command(flatten)]
+        table: TableArguments,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// A value and an interval for every row
+    #[command(after_help = "Example:\n  fewlabel predict mixes.csv --target strength --on new-mixes.csv --level 0.95")]
+    Predict {
+        /// The share of true values that the intervals should hold
+        #[arg(long, default_value = "0.9", value_name = "SHARE")]
+        level: Level,
+        #[command(flatten)]
+        table: TableArguments,
+        #[command(flatten)]
+        other: OtherTable,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// How good the model is, and whether more labels will help
+    #[command(after_help = "Example:\n  fewlabel status mixes.csv --target strength --html status.html")]
+    Status {
+        /// Also write a page with figures
+        #[arg(long, value_name = "FILE")]
+        html: Option<PathBuf>,
+        #[command(flatten)]
+        table: TableArguments,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Shows a row, asks for its value, saves it in the labels file, and repeats
+    #[command(mut_arg("labels", |labels| labels.required(true)), after_help = "\
+Answer with a number, or with later, skip, pending, undo or quit.
+
+Example:
+  fewlabel label clips.csv --target pleasantness --new-target --id clip --labels ratings.csv")]
+    Label {
+        #[command(flatten)]
+        table: TableArguments,
+    },
+    /// On a fully labelled table: what each strategy would have saved
+    #[command(after_help = "Example:\n  fewlabel simulate last-year.csv --target strength --strategy variance-reduction,igs --html saved.html")]
+    Simulate {
+        /// How often to replay the campaign [default: 20]
+        #[arg(long, value_name = "N")]
+        runs: Option<NonZeroU16>,
+        /// The labels to spend in each run [default: a tenth of the rows, from 20 to 60]
+        #[arg(long, value_name = "N")]
+        budget: Option<NonZeroU16>,
+        /// Also write a page with figures
+        #[arg(long, value_name = "FILE")]
+        html: Option<PathBuf>,
+        #[command(flatten)]
+        table: TableArguments,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// For a target of classes: fills in the missing ones, and finds labels that may be wrong
+    #[command(
+        mut_arg("strategy", |strategy| strategy.hide(true)),
+        mut_arg("model", |model| model.hide(true)),
+        after_help = "Sort the result by difficulty to see the doubtful labels first.\n\nExample:\n  fewlabel classify plants.csv --target species -o checked.xlsx"
+    )]
+    Classify {
+        #[command(flatten)]
+        table: TableArguments,
+        #[command(flatten)]
+        other: OtherTable,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Runs the study that a manifest describes
+    #[command(after_help = "Example:\n  fewlabel run my-study.toml --out results")]
+    Run(Study),
+    /// Writes a small real table to try the commands on
+    #[command(after_help = "Example:\n  fewlabel example concrete -o mixes.csv")]
+    Example {
+        /// The table; digits is for classify
+        #[arg(value_parser = PossibleValuesParser::new(Example::names()))]
+        name: String,
+        /// With every result filled in, for simulate
+        #[arg(long)]
+        full: bool,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Writes the completion script for a shell
+    #[command(after_help = "Example:\n  fewlabel completions bash > ~/.local/share/bash-completion/completions/fewlabel")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct Study {
+    /// A TOML file that names the data, the methods and the protocol
+    pub(super) manifest: PathBuf,
+    /// The folder for the results [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    pub(super) out: Option<PathBuf>,
+    /// Apply the manifest's quick section
+    #[arg(long)]
+    pub(super) quick: bool,
+    /// The number of runs, in place of the manifest's
+    #[arg(long, value_name = "N")]
+    pub(super) runs: Option<NonZeroU16>,
+    /// Never open a connection
+    #[arg(long)]
+    pub(super) offline: bool,
+    /// Fail when data cannot be had, instead of leaving it out
+    #[arg(long)]
+    pub(super) strict: bool,
+}
+
+#[derive(Args)]
+pub(super) struct TableArguments {
+    /// CSV, TSV, XLSX, ODS or Parquet, or - for standard input
+    #[arg(value_name = "TABLE")]
+    pub(super) path: PathBuf,
+    /// The column that you measure; may be repeated
+    #[arg(long, short, required = true, value_name = "COL")]
+    target: Vec<String>,
+    /// The target has no column yet, so every row is open
+    #[arg(long)]
+    new_target: bool,
+    /// A CSV of results kept outside the table: the ID, then the targets
+    #[arg(long, value_name = "FILE", requires = "id")]
+    pub(super) labels: Option<PathBuf>,
+
+    /// The column that names each row
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
+    id: Option<String>,
+    /// A column that is not an input; may be repeated
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
+    ignore: Vec<String>,
+    /// An input whose numbers are categories; may be repeated
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
+    categorical: Vec<String>,
+    /// The inputs, in place of every guess: names, globs or FIRST..LAST
+    #[arg(long, value_name = "COLS", help_heading = "Columns")]
+    inputs: Vec<String>,
+
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Method", help = strategy_help())]
+    pub(super) strategy: Vec<Strategy>,
+    /// What predicts: gp (a Gaussian process) or ridge [default: gp]
+    #[arg(long, value_name = "NAME", help_heading = "Method")]
+    pub(super) model: Option<Model>,
+    /// Decides ties and samples
+    #[arg(long, default_value = "0", value_name = "N", help_heading = "Method")]
+    seed: u64,
+
+    /// The workbook's sheet [default: the one that holds the target]
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    sheet: Option<String>,
+    /// The header's row [default: the first that holds the target or the ID]
+    #[arg(long, value_name = "ROW", help_heading = "Reading")]
+    header_row: Option<usize>,
+    /// Rows to leave out, as the spreadsheet numbers them: 2,57-60
+    #[arg(long, value_name = "ROWS", help_heading = "Reading")]
+    skip_rows: Vec<RowSet>,
+    /// What separates cells: a character, or comma, semicolon, tab or space
+    #[arg(long, value_name = "CHAR", help_heading = "Reading")]
+    delimiter: Option<Delimiter>,
+    /// The decimal mark: point or comma
+    #[arg(long, value_name = "MARK", help_heading = "Reading")]
+    decimal: Option<Decimal>,
+    /// The order in dates: dmy, mdy or ymd, or a pattern such as %d/%m/%Y
+    #[arg(long, value_name = "ORDER", help_heading = "Reading")]
+    date_format: Option<DateFormat>,
+    /// The text's encoding, such as windows-1252 [default: utf-8]
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    encoding: Option<Encoding>,
+    /// What an empty numeric input stands for: zero or median
+    #[arg(long, value_name = "VALUE", help_heading = "Reading")]
+    blank: Option<Blank>,
+    /// Levels that differ only in letter case are different
+    #[arg(long, help_heading = "Reading")]
+    keep_case: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Another table")]
+pub(super) struct OtherTable {
+    /// Predict the rows of this table instead; columns are matched by name
+    #[arg(long, value_name = "OTHER")]
+    pub(super) on: Option<PathBuf>,
+    /// As --sheet, for that table
+    #[arg(long, value_name = "NAME", requires = "on")]
+    pub(super) on_sheet: Option<String>,
+    /// As --header-row, for that table
+    #[arg(long, value_name = "ROW", requires = "on")]
+    pub(super) on_header_row: Option<usize>,
+    /// As --skip-rows, for that table
+    #[arg(long, value_name = "ROWS", requires = "on")]
+    pub(super) on_skip_rows: Vec<RowSet>,
+}
+
+fn strategy_help() -> String {
+    let names = Vec::from_iter(Strategy::names().map(|name| if name == "bl" { "random" } else { name }));
+    format!("How rows are picked: {} [default: the first, or rd-emcm with --model ridge]", names.join(", "))
+}
+
+impl TableArguments {
+    pub(super) fn options(&self) -> Options {
+        let mut options = Options::new(&self.target);
+        let Options { layout, spelling, roles, .. } = &mut options;
+        (layout.sheet, layout.header_row, layout.skip_rows) = (self.sheet.clone(), self.header_row, self.skip_rows.clone());
+        (layout.delimiter, layout.encoding) = (self.delimiter, self.encoding);
+        (spelling.decimal, spelling.date_format) = (self.decimal, self.date_format);
+        (spelling.blank, spelling.keep_case) = (self.blank, self.keep_case);
+        (roles.id, roles.inputs) = (self.id.clone(), self.inputs.clone());
+        (roles.ignore, roles.categorical) = (self.ignore.clone(), self.categorical.clone());
+        let (strategy, model) = (self.strategy.first().cloned(), self.model.unwrap_or(options.model));
+        Options { new_target: self.new_target, strategy, model, seed: self.seed, ..options }
+    }
+}
+
+#[test]
+fn every_command_has_an_example() {
+    let command = <Arguments as clap::CommandFactory>::command();
+    for subcommand in command.get_subcommands() {
+        let example = subcommand.get_after_help().unwrap().to_string();
+        let words = example.rsplit_once("Example:").unwrap().1.split_whitespace().take_while(|&word| word != ">");
+        assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
+    }
+    command.debug_assert();
+}

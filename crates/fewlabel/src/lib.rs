@@ -1,0 +1,53 @@
+#![doc = include_str!("../README.md")]
+
+mod campaign;
+mod classify;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod example;
+mod figures;
+mod labels;
+mod options;
+mod order;
+mod predict;
+mod sample;
+mod simulate;
+mod status;
+mod suggest;
+mod wording;
+
+pub use campaign::Campaign;
+pub use classify::Classifier;
+pub use example::Example;
+pub use fewlabel_alr_strategies::{Cell, Level, Model, Strategy};
+pub use fewlabel_table as table;
+pub use options::Options;
+pub use simulate::{Simulation, Trial};
+pub use status::{Forecast, Importance, Status, Suspect, TargetStatus, Verdict};
+
+/// Why a job could not be done. The message says where, and what to do.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)] // Each passes on the error of one crate.
+pub enum Error {
+    #[error(transparent)]
+    Table(#[from] table::Error),
+    #[error(transparent)]
+    Matrix(#[from] fewlabel_linalg::Error),
+    #[error(transparent)]
+    Statistics(#[from] fewlabel_stats::Error),
+    #[error(transparent)]
+    Strategy(#[from] fewlabel_alr_strategies::Error),
+    #[error(transparent)]
+    Ensemble(#[from] fewlabel_ensemble::Error),
+    #[error(transparent)]
+    Study(#[from] fewlabel_bench_harness::Error),
+    #[error(transparent)]
+    Data(#[from] fewlabel_datasets::Error),
+}
+
+impl Error {
+    fn at(place: impl std::fmt::Display, problem: impl std::fmt::Display) -> Self {
+        table::Error::new(place, problem).into()
+    }
+}
