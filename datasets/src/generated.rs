@@ -42,7 +42,9 @@ pub(crate) fn irrelevant() -> String {
 
 /// A log-normal target.
 pub(crate) fn skewed() -> String {
-    of_normals("skewed", 6, |x, noise| (0.8 * x[0] - 0.5 * x[1] + 0.3 * x[2] * x[3] + 0.25 * noise).exp())
+    of_normals("skewed", 6, |x, noise| {
+        (0.8 * x[0] - 0.5 * x[1] + 0.3 * x[2] * x[3] + 0.25 * noise).exp()
+    })
 }
 
 /// Nothing to learn.
@@ -53,19 +55,30 @@ pub(crate) fn noise() -> String {
 /// Ridge's home ground: twelve inputs that all matter, in a straight line, with little noise.
 pub(crate) fn linear() -> String {
     let slope = |j: usize| (j % 5) as f64 - 1.7;
-    of_normals("linear", 12, |x, noise| x.iter().enumerate().map(|(j, x)| slope(j) * x).sum::<f64>() + 0.1 * noise)
+    of_normals("linear", 12, |x, noise| {
+        x.iter().enumerate().map(|(j, x)| slope(j) * x).sum::<f64>() + 0.1 * noise
+    })
 }
 
 /// Five categories of two to eight levels, two of which interact, and one number.
 pub(crate) fn categorical() -> String {
     let mut rng = Seed::new(0).named("categorical").rng();
-    let effects = [(8, 1.0), (5, 1.0), (4, 0.5), (3, 0.2), (2, 0.0)].map(|(levels, size)| (normals(&mut rng, levels), size));
+    let effects = [(8, 1.0), (5, 1.0), (4, 0.5), (3, 0.2), (2, 0.0)]
+        .map(|(levels, size)| (normals(&mut rng, levels), size));
     csv((0..ROWS).map(|_| {
         let levels = effects.each_ref().map(|(effects, _)| rng.random_range(0..effects.len()));
         let effect = |j: usize| effects[j].0[levels[j]] * effects[j].1;
         let (dose, noise) = (normal(&mut rng), normal(&mut rng));
-        let target = (0..5).map(effect).sum::<f64>() + 0.5 * (effect(1) * effect(2) + dose) + 0.3 * noise;
-        (levels.map(|level| format!("level-{level}")).into_iter().chain(numbers(&[dose])).collect(), target)
+        let target =
+            (0..5).map(effect).sum::<f64>() + 0.5 * (effect(1) * effect(2) + dose) + 0.3 * noise;
+        (
+            levels
+                .map(|level| format!("level-{level}"))
+                .into_iter()
+                .chain(numbers(&[dose]))
+                .collect(),
+            target,
+        )
     }))
 }
 
@@ -73,14 +86,17 @@ pub(crate) fn categorical() -> String {
 /// the amount of the substance that absorbs least.
 pub(crate) fn spectra() -> String {
     let mut rng = Seed::new(0).named("spectra").rng();
-    let bands: [[(f64, f64); 3]; 8] = std::array::from_fn(|_| [(); 3].map(|()| (rng.random(), rng.random_range(0.04..0.2))));
+    let bands: [[(f64, f64); 3]; 8] =
+        std::array::from_fn(|_| [(); 3].map(|()| (rng.random(), rng.random_range(0.04..0.2))));
     csv((0..ROWS).map(|_| {
         let amounts: [f64; 8] = std::array::from_fn(|_| rng.random());
         let (offset, tilt) = (normal(&mut rng), normal(&mut rng));
         let channel = |channel: usize| {
             let place = channel as f64 / 150.0;
             let band = |&(centre, width): &(f64, f64)| (-((place - centre) / width).powi(2)).exp();
-            let absorbed = (0..8).map(|k| 0.7f64.powi(k as i32) * amounts[k] * bands[k].iter().map(band).sum::<f64>());
+            let absorbed = (0..8).map(|k| {
+                0.7f64.powi(k as i32) * amounts[k] * bands[k].iter().map(band).sum::<f64>()
+            });
             absorbed.sum::<f64>() + 0.5 * offset + 0.2 * tilt * place + 0.0005 * normal(&mut rng)
         };
         (numbers(&Vec::from_iter((0..150).map(channel))), amounts[7])

@@ -135,7 +135,13 @@ static TABLES: &[Table] = &[
 ];
 
 const fn made(name: &'static str, generate: fn() -> String) -> Table {
-    Table { name, credit: "generated", licence: "MIT OR Apache-2.0", sha256: "", origin: Origin::Generated(generate) }
+    Table {
+        name,
+        credit: "generated",
+        licence: "MIT OR Apache-2.0",
+        sha256: "",
+        origin: Origin::Generated(generate),
+    }
 }
 
 impl Table {

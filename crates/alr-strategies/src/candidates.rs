@@ -65,7 +65,8 @@ fn largest_cell(pool: &Pool, open: &[usize], chosen: &[usize]) -> Vec<usize> {
     });
     let mut sizes = vec![0.0; chosen.len().max(1)];
     cells.iter().for_each(|&(cell, distance)| sizes[cell] += distance);
-    let largest = open.iter().map(|&row| cells[row].0).min_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
+    let largest =
+        open.iter().map(|&row| cells[row].0).min_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
     open.iter().copied().filter(|&row| Some(cells[row].0) == largest).collect()
 }
 
@@ -73,7 +74,11 @@ fn largest_cell(pool: &Pool, open: &[usize], chosen: &[usize]) -> Vec<usize> {
 pub(crate) fn end_of_farthest_pair(pool: &Pool, open: &[usize]) -> Vec<usize> {
     let x = pool.inputs();
     let mut distances = vec![0.0; x.nrows()];
-    squared_distances(x, Row::from_fn(x.ncols(), |j| x.col(j).sum() / x.nrows() as f64).as_ref(), &mut distances);
+    squared_distances(
+        x,
+        Row::from_fn(x.ncols(), |j| x.col(j).sum() / x.nrows() as f64).as_ref(),
+        &mut distances,
+    );
     let mut rows = open.to_vec();
     rows.sort_by(|&a, &b| distances[b].total_cmp(&distances[a]));
     rows.truncate(OUTERMOST);

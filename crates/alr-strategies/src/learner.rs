@@ -199,7 +199,9 @@ impl<'a> Learner<'a> {
         let central =
             |partition: &[_]| (largest_free_cluster(partition, open, chosen), Scorer::Central);
         let (rows, scorer) = match self.strategy.start {
-            Start::FarthestPair if chosen.is_empty() => (end_of_farthest_pair(pool, open), Scorer::Central),
+            Start::FarthestPair if chosen.is_empty() => {
+                (end_of_farthest_pair(pool, open), Scorer::Central)
+            }
             Start::None | Start::FarthestPair => return Ok(None),
             Start::Random => (open.to_vec(), Scorer::Random),
             Start::Clusters => central(&pool.clusters(pool.start_rows())?),

@@ -23,7 +23,10 @@ pub struct Fitted(Kind);
 #[derive(Clone, Debug)]
 enum Kind {
     /// Without two different labels.
-    Guess { value: f64, labels: usize },
+    Guess {
+        value: f64,
+        labels: usize,
+    },
     Ridge(Box<Linear>),
     Gp(Box<Gp>),
 }
@@ -48,7 +51,9 @@ impl FromStr for Model {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let found = [Self::Ridge, Self::Gp].into_iter().find(|model| model.to_string().eq_ignore_ascii_case(text));
+        let found = [Self::Ridge, Self::Gp]
+            .into_iter()
+            .find(|model| model.to_string().eq_ignore_ascii_case(text));
         found.ok_or_else(|| Error::UnknownModel(text.into()))
     }
 }
@@ -76,7 +81,11 @@ impl Fitted {
     pub fn values(&self, x: MatRef<'_, f64>) -> Result<Vec<f64>, Error> {
         match &self.0 {
             Kind::Ridge(linear) => linear.values(x),
-            _ => Ok(self.predict(x, Level::default())?.iter().map(|prediction| prediction.value).collect()),
+            _ => Ok(self
+                .predict(x, Level::default())?
+                .iter()
+                .map(|prediction| prediction.value)
+                .collect()),
         }
     }
 
@@ -110,12 +119,23 @@ impl Linear {
     fn fit(x: Mat<f64>, labels: &[f64], penalty: Penalty) -> Result<Self, Error> {
         let unit = labels.iter().fold(0.0f64, |unit, label| unit.max(label.abs()));
         let labels: Vec<f64> = labels.iter().map(|label| label / unit).collect();
-        Ok(Self { ridge: Ridge::fit(x.as_ref(), &labels, penalty)?, x, labels, unit, penalty: penalty.into() })
+        Ok(Self {
+            ridge: Ridge::fit(x.as_ref(), &labels, penalty)?,
+            x,
+            labels,
+            unit,
+            penalty: penalty.into(),
+        })
     }
 
     fn values(&self, x: MatRef<'_, f64>) -> Result<Vec<f64>, Error> {
         fewlabel_linalg::Error::check_count("columns", self.x.ncols(), x.ncols())?;
-        Ok(self.ridge.predict(x).iter().map(|value| (value * self.unit).clamp(f64::MIN, f64::MAX)).collect())
+        Ok(self
+            .ridge
+            .predict(x)
+            .iter()
+            .map(|value| (value * self.unit).clamp(f64::MIN, f64::MAX))
+            .collect())
     }
 
     /// The variance of the fit at each row, as a multiple of the noise's.
@@ -124,10 +144,15 @@ impl Linear {
         let means: Vec<f64> = self.x.col_iter().map(|column| column.sum() / count).collect();
         let scores = pca.project(x);
         let leverage = |i: usize| {
-            let norm: f64 = x.row(i).iter().zip(&means).map(|(value, mean)| (value - mean).powi(2)).sum();
+            let norm: f64 =
+                x.row(i).iter().zip(&means).map(|(value, mean)| (value - mean).powi(2)).sum();
             let unseen = (norm - scores.row(i).squared_norm_l2()).max(0.0);
             let seen = scores.row(i).iter().zip(pca.variances());
-            1.0 / count + unseen / self.penalty + seen.map(|(score, variance)| score * score / (count * variance + self.penalty)).sum::<f64>()
+            1.0 / count
+                + unseen / self.penalty
+                + seen
+                    .map(|(score, variance)| score * score / (count * variance + self.penalty))
+                    .sum::<f64>()
         };
         Ok((0..x.nrows()).map(leverage).collect())
     }
@@ -135,22 +160,29 @@ impl Linear {
     /// Each label's error when it is left out, and that error's variance as a multiple of the
     /// noise's; and the variance of the noise that they imply.
     fn errors(&self) -> Result<(Vec<(f64, f64)>, f64), Error> {
-        let fits = self.ridge.predict(self.x.as_ref()).into_iter().zip(self.leverages(self.x.as_ref())?);
+        let fits =
+            self.ridge.predict(self.x.as_ref()).into_iter().zip(self.leverages(self.x.as_ref())?);
         let error = |(label, (fit, leverage)): (&f64, (f64, f64))| {
             let inflation = (1.0 - leverage).max(f64::EPSILON).recip();
             ((label - fit) * inflation, inflation)
         };
         let errors: Vec<(f64, f64)> = self.labels.iter().zip(fits).map(error).collect();
-        let noise = errors.iter().map(|(error, inflation)| error * error / inflation).sum::<f64>() / errors.len() as f64;
+        let noise = errors.iter().map(|(error, inflation)| error * error / inflation).sum::<f64>()
+            / errors.len() as f64;
         Ok((errors, noise))
     }
 
     /// Takes values and their variances.
-    fn intervals(&self, moments: impl Iterator<Item = (f64, f64)>, level: Level) -> Vec<Prediction> {
+    fn intervals(
+        &self,
+        moments: impl Iterator<Item = (f64, f64)>,
+        level: Level,
+    ) -> Vec<Prediction> {
         let reach = level.reach(self.labels.len() as f64 - 1.0);
         let interval = |(value, variance): (f64, f64)| {
             let deviation = variance.sqrt();
-            Prediction::new(value, deviation, value - reach * deviation, value + reach * deviation).times(self.unit)
+            Prediction::new(value, deviation, value - reach * deviation, value + reach * deviation)
+                .times(self.unit)
         };
         moments.map(interval).collect()
     }
@@ -164,7 +196,11 @@ impl Linear {
 
     fn leave_one_out(&self, level: Level) -> Result<Vec<Prediction>, Error> {
         let (errors, noise) = self.errors()?;
-        let moments = self.labels.iter().zip(errors).map(|(label, (error, inflation))| (label - error, noise * inflation));
+        let moments = self
+            .labels
+            .iter()
+            .zip(errors)
+            .map(|(label, (error, inflation))| (label - error, noise * inflation));
         Ok(self.intervals(moments, level))
     }
 }

@@ -23,7 +23,12 @@ pub(crate) fn visit_distances<T: Send>(
             squared_distances(x.subrows(first, states.len()), x.row(anchor), distances);
             pulp::Arch::new().dispatch(
                 #[inline(always)]
-                || states.iter_mut().zip(&*distances).for_each(|(state, &distance)| visit(state, position, distance)),
+                || {
+                    states
+                        .iter_mut()
+                        .zip(&*distances)
+                        .for_each(|(state, &distance)| visit(state, position, distance))
+                },
             );
         }
     });

@@ -3,10 +3,10 @@
 use crate::{Error, Seed, Settings};
 use faer::{Mat, MatRef};
 use fewlabel_clustering::KMeans;
+use fewlabel_gp::Space;
 use fewlabel_linalg::{Codebook, check_matrix, select_rows};
 use std::collections::HashMap;
 use std::num::NonZeroU16;
-use fewlabel_gp::Space;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// In a larger pool, centres are fitted to a sample of this size and the other rows join them.
@@ -69,7 +69,10 @@ impl Pool {
     }
 
     pub(crate) fn space(&self) -> Result<&Space, Error> {
-        self.space.get_or_init(|| Space::new(self.inputs())).as_ref().map_err(|error| error.clone().into())
+        self.space
+            .get_or_init(|| Space::new(self.inputs()))
+            .as_ref()
+            .map_err(|error| error.clone().into())
     }
 
     pub(crate) fn seed(&self) -> Seed {

@@ -191,7 +191,8 @@ fn distance(x: &Mat<f64>, a: usize, b: usize) -> f64 {
 fn kennard_stone_starts_with_the_farthest_pair() {
     let x = noise(80, 3);
     let pairs = (0..80).flat_map(|a| (a..80).map(move |b| [a, b]));
-    let farthest = pairs.max_by(|p, q| distance(&x, p[0], p[1]).total_cmp(&distance(&x, q[0], q[1])));
+    let farthest =
+        pairs.max_by(|p, q| distance(&x, p[0], p[1]).total_cmp(&distance(&x, q[0], q[1])));
     let picks = Learner::new(&pool(x), &"kennard-stone".parse().unwrap(), 1).run(2, |_| 0.0);
     assert_eq!(picks.unwrap(), farthest.unwrap());
 }
@@ -199,11 +200,25 @@ fn kennard_stone_starts_with_the_farthest_pair() {
 #[test]
 fn lcmd_takes_the_farthest_row_of_the_largest_cell() {
     let x = noise(80, 3);
-    let picks = Learner::new(&pool(x.clone()), &"lcmd".parse().unwrap(), 1).run(12, |_| 0.0).unwrap();
+    let picks =
+        Learner::new(&pool(x.clone()), &"lcmd".parse().unwrap(), 1).run(12, |_| 0.0).unwrap();
     for step in 1..12 {
-        let cell = |row| picks[..step].iter().map(|&pick| (distance(&x, row, pick), pick)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-        let size = |row| (0..80).map(cell).filter(|other| other.1 == cell(row).1).map(|other| other.0).sum::<f64>();
-        let best = (0..80).max_by(|&a, &b| size(a).total_cmp(&size(b)).then(cell(a).0.total_cmp(&cell(b).0)));
+        let cell = |row| {
+            picks[..step]
+                .iter()
+                .map(|&pick| (distance(&x, row, pick), pick))
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .unwrap()
+        };
+        let size = |row| {
+            (0..80)
+                .map(cell)
+                .filter(|other| other.1 == cell(row).1)
+                .map(|other| other.0)
+                .sum::<f64>()
+        };
+        let best = (0..80)
+            .max_by(|&a, &b| size(a).total_cmp(&size(b)).then(cell(a).0.total_cmp(&cell(b).0)));
         assert_eq!(Some(picks[step]), best);
     }
 }
@@ -214,8 +229,12 @@ fn a_batch_is_the_same_whether_or_not_its_start_was_pending_before() {
     for strategy in strategies() {
         let batch = |pending: &[usize]| {
             let mut learner = Learner::new(&pool, &strategy, 1).avoiding_twins();
-            (0..8).for_each(|row| learner.observe(row, &[Cell::Measured((row as f64).sin())]).unwrap());
-            (20..30).chain(pending.iter().copied()).for_each(|row| learner.observe(row, &[Cell::Pending]).unwrap());
+            (0..8).for_each(|row| {
+                learner.observe(row, &[Cell::Measured((row as f64).sin())]).unwrap()
+            });
+            (20..30)
+                .chain(pending.iter().copied())
+                .for_each(|row| learner.observe(row, &[Cell::Pending]).unwrap());
             Vec::from_iter((pending.len()..4).map(|_| learner.pick().unwrap().unwrap().row()))
         };
         let whole = batch(&[]);
@@ -226,22 +245,33 @@ fn a_batch_is_the_same_whether_or_not_its_start_was_pending_before() {
 #[test]
 fn ridge_leaves_one_out_as_refitting_does() {
     for columns in [3, 20] {
-        let (pool, labels) = (pool(noise(12, columns)), Vec::from_iter((0..12).map(|row| f64::from(row).sin())));
-        let fit = |count: usize| Model::Ridge.fit(&pool, &Vec::from_iter(0..count), &labels[..count]).unwrap();
+        let (pool, labels) =
+            (pool(noise(12, columns)), Vec::from_iter((0..12).map(|row| f64::from(row).sin())));
+        let fit = |count: usize| {
+            Model::Ridge.fit(&pool, &Vec::from_iter(0..count), &labels[..count]).unwrap()
+        };
         let refitted = fit(11).values(pool.inputs()).unwrap()[11];
-        assert!((fit(12).leave_one_out(Level::default()).unwrap()[11].value - refitted).abs() < 1e-8);
+        assert!(
+            (fit(12).leave_one_out(Level::default()).unwrap()[11].value - refitted).abs() < 1e-8
+        );
     }
 }
 
 #[test]
 fn both_models_cover_a_linear_target_as_often_as_they_say() {
     let (x, mut rng) = (noise(3000, 3), Seed::new(3).rng());
-    let y = Vec::from_iter((0..3000).map(|i| x[(i, 0)] - x[(i, 1)] + (0..6).map(|_| rng.random_range(-0.2..0.2)).sum::<f64>()));
+    let y =
+        Vec::from_iter((0..3000).map(|i| {
+            x[(i, 0)] - x[(i, 1)] + (0..6).map(|_| rng.random_range(-0.2..0.2)).sum::<f64>()
+        }));
     let pool = pool(x);
     for model in [Model::Ridge, Model::Gp] {
         let covered = |first: usize| {
-            let fitted = model.fit(&pool, &Vec::from_iter(first..first + 25), &y[first..first + 25]).unwrap();
-            let predictions = fitted.predict(pool.inputs().subrows(2500, 500), Level::default()).unwrap();
+            let fitted = model
+                .fit(&pool, &Vec::from_iter(first..first + 25), &y[first..first + 25])
+                .unwrap();
+            let predictions =
+                fitted.predict(pool.inputs().subrows(2500, 500), Level::default()).unwrap();
             predictions.iter().zip(&y[2500..]).filter(|(p, y)| (p.low..=p.high).contains(y)).count()
         };
         let share = (0..1000).step_by(25).map(covered).sum::<usize>() as f64 / 20_000.0;

@@ -27,9 +27,9 @@ pub enum Error {
     #[error("{path}: {reason}")]
     Io { path: PathBuf, reason: std::io::Error },
     #[error(transparent)]
-Table(#[from] fewlabel_table::Error),
-#[error(transparent)]
-Strategy(#[from] fewlabel_alr_strategies::Error),
+    Table(#[from] fewlabel_table::Error),
+    #[error(transparent)]
+    Strategy(#[from] fewlabel_alr_strategies::Error),
     #[error(transparent)]
     Ensemble(#[from] fewlabel_ensemble::Error),
     #[error(transparent)]

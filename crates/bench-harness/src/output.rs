@@ -4,8 +4,8 @@ use crate::manifest::Source;
 use crate::raw::{self, RawFolder};
 use crate::{Error, Options};
 use fewlabel_report::{Figure, Page, Table};
-use serde::Serialize;
 use fewlabel_table::{Column, Format, Listing, Value};
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 
 /// A study's folder while it is being filled.
@@ -24,6 +24,7 @@ struct Record {
     quick: bool,
     data: Vec<DataRecord>,
     left_out: Vec<String>,
+    notes: Vec<String>,
     partial: bool,
     files: Vec<String>,
     manifest: String,
@@ -44,6 +45,8 @@ pub struct Outcome {
     pub index: PathBuf,
     /// For each data set that was left out, why, and how to get it.
     pub left_out: Vec<String>,
+    /// Columns that were left out, and gaps that were filled.
+    pub notes: Vec<String>,
 }
 
 impl Output {
@@ -66,6 +69,7 @@ impl Output {
             quick: options.quick,
             data: Vec::new(),
             left_out: Vec::new(),
+            notes: Vec::new(),
             partial: false,
             files: Vec::new(),
             manifest: source.text.clone(),
@@ -112,6 +116,12 @@ impl Output {
         Ok(())
     }
 
+    /// Tells how a data set was read, on the page and in the outcome.
+    pub(crate) fn remark(&mut self, note: String) {
+        self.page.text(&note);
+        self.record.notes.push(note);
+    }
+
     /// Fails when every data set was left out.
     pub(crate) fn require_data(&self) -> Result<(), Error> {
         if self.record.data.is_empty() {
@@ -151,11 +161,13 @@ impl Output {
     }
 
     pub(crate) fn csv(&mut self, name: &str, table: &Table) -> Result<(), Error> {
-        let column = |(j, name)| Column::new(name, table.rows().iter().map(|row| Value::Text(&row[j])));
-let listing = Listing::new((0..).zip(table.header()).map(column).collect());
-let mut bytes = Vec::new();
-listing.write(Format::Csv, &mut bytes).map_err(Error::io(&self.folder))?;
-self.write(&format!("{name}.csv"), &bytes)
+        let column = |(j, name): (usize, &String)| {
+            Column::new(name, table.rows().iter().map(|row| Value::Text(&row[j])))
+        };
+        let listing = Listing::new((0..).zip(table.header()).map(column).collect());
+        let mut bytes = Vec::new();
+        listing.write(Format::Csv, &mut bytes).map_err(Error::io(&self.folder))?;
+        self.write(&format!("{name}.csv"), &bytes)
     }
 
     /// Writes `index.html` and `record.json`, and removes the figures and tables of an earlier
@@ -182,7 +194,11 @@ self.write(&format!("{name}.csv"), &bytes)
             &path,
             &serde_json::to_vec_pretty(&self.record).map_err(Error::io(&path))?,
         )?;
-        Ok(Outcome { index: self.folder.join("index.html"), left_out: self.record.left_out })
+        Ok(Outcome {
+            index: self.folder.join("index.html"),
+            left_out: self.record.left_out,
+            notes: self.record.notes,
+        })
     }
 
     fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {

@@ -38,7 +38,10 @@ impl Campaign {
         for name in &options.targets {
             let target = TargetColumn::read(&sheet, labels.as_ref(), name, options)?;
             if targets.iter().any(|other| other.name == target.name) {
-                return Err(Error::at("--target", format!("\"{name}\" is given twice; give it once")));
+                return Err(Error::at(
+                    "--target",
+                    format!("\"{name}\" is given twice; give it once"),
+                ));
             }
             targets.push(target);
         }
@@ -52,9 +55,16 @@ impl Campaign {
             _ => Progress::Begun,
         };
         let progress = Vec::from_iter((0..sheet.rows()).map(progress));
-        let mut inputs = Inputs::read(&sheet, &options.keys()[..targets.len()], &progress, &options.roles, &options.spelling)?;
+        let mut inputs = Inputs::read(
+            &sheet,
+            &options.keys()[..targets.len()],
+            &progress,
+            &options.roles,
+            &options.spelling,
+        )?;
         inputs.sort_by_name();
-        let order = Order::new(&sheet, &inputs, options.roles.id.as_deref(), Seed::new(options.seed));
+        let order =
+            Order::new(&sheet, &inputs, options.roles.id.as_deref(), Seed::new(options.seed));
         Ok(Self { sheet, inputs, targets, order, options: options.clone() })
     }
 
@@ -62,9 +72,15 @@ impl Campaign {
     pub fn reading(&self) -> Vec<String> {
         let target = |target: &TargetColumn| {
             let [measured, pending, skipped, open] = target.counts();
-            format!("Target {}: {measured} measured, {pending} pending, {skipped} skipped, {open} open.", target.name)
+            format!(
+                "Target {}: {measured} measured, {pending} pending, {skipped} skipped, {open} open.",
+                target.name
+            )
         };
-        describe(&self.sheet, &self.inputs).into_iter().chain(self.targets.iter().map(target)).collect()
+        describe(&self.sheet, &self.inputs)
+            .into_iter()
+            .chain(self.targets.iter().map(target))
+            .collect()
     }
 
     /// The names of the input columns.
@@ -82,26 +98,48 @@ impl Campaign {
     }
 
     /// Rows of the table between columns of our own.
-    pub(crate) fn listing(&self, rows: Vec<usize>, before: Vec<Column>, after: Vec<Column>) -> Listing<'_> {
-        let targets = self.targets.iter().filter_map(|target| Some((target.position?, &target.in_table)));
-        Listing::around(&self.sheet, rows, before, after).with_numbers(&self.inputs, targets).with_notes(self.inputs.notes())
+    pub(crate) fn listing(
+        &self,
+        rows: Vec<usize>,
+        before: Vec<Column>,
+        after: Vec<Column>,
+    ) -> Listing<'_> {
+        let targets =
+            self.targets.iter().filter_map(|target| Some((target.position?, &target.in_table)));
+        Listing::around(&self.sheet, rows, before, after)
+            .with_numbers(&self.inputs, targets)
+            .with_notes(self.inputs.notes())
     }
 }
 
 impl TargetColumn {
-    fn read(sheet: &Sheet, labels: Option<&Labels<'_>>, name: &str, options: &Options) -> Result<Self, Error> {
-        let may_be_missing = options.new_target || labels.is_some_and(|labels| labels.column(name).is_some());
-        let position = match sheet.find(name, "If nothing has been measured yet, pass --new-target.") {
-            Err(_) if may_be_missing => None,
-            found => Some(found?),
-        };
-        let in_table = position.map_or(Ok(Target::open(sheet.rows())), |_| Target::read(sheet, name, &options.spelling))?;
+    fn read(
+        sheet: &Sheet,
+        labels: Option<&Labels<'_>>,
+        name: &str,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let may_be_missing =
+            options.new_target || labels.is_some_and(|labels| labels.column(name).is_some());
+        let position =
+            match sheet.find(name, "If nothing has been measured yet, pass --new-target.") {
+                Err(_) if may_be_missing => None,
+                found => Some(found?),
+            };
+        let in_table = position.map_or(Ok(Target::open(sheet.rows())), |_| {
+            Target::read(sheet, name, &options.spelling)
+        })?;
         let name = position.map_or(name.trim(), |position| sheet.columns()[position].name()).into();
         Ok(Self { name, position, in_table, cells: Vec::new(), unit: String::new() })
     }
 
     /// Sets the cells to those of the table and of `labels` together.
-    pub(crate) fn merge(&mut self, sheet: &Sheet, labels: Option<&Labels<'_>>, options: &Options) -> Result<(), Error> {
+    pub(crate) fn merge(
+        &mut self,
+        sheet: &Sheet,
+        labels: Option<&Labels<'_>>,
+        options: &Options,
+    ) -> Result<(), Error> {
         (self.cells, self.unit) = (self.in_table.cells().to_vec(), self.in_table.unit().into());
         labels.map_or(Ok(()), |labels| labels.merge_into(self, sheet, &options.spelling))
     }
@@ -126,7 +164,12 @@ pub(crate) fn precedence(cell: Cell) -> usize {
 }
 
 pub(crate) fn describe(sheet: &Sheet, inputs: &Inputs) -> Vec<String> {
-    let size = format!("Read {}: {} under the header in row {}.", sheet.name(), counted(sheet.rows(), "row"), sheet.header_row());
+    let size = format!(
+        "Read {}: {} under the header in row {}.",
+        sheet.name(),
+        counted(sheet.rows(), "row"),
+        sheet.header_row()
+    );
     [size].into_iter().chain(inputs.summary()).collect()
 }
 

@@ -6,7 +6,8 @@ use fewlabel_alr_strategies::Seed;
 use fewlabel_datasets::{Store, Table};
 
 /// Each table, and how many of its results are left in.
-const EXAMPLES: &[(&str, usize)] = &[("concrete", 20), ("autompg", 20), ("airfoil", 20), ("wine-red", 30), ("digits", 600)];
+const EXAMPLES: &[(&str, usize)] =
+    &[("concrete", 20), ("autompg", 20), ("airfoil", 20), ("wine-red", 30), ("digits", 600)];
 
 /// A bundled table with an `id` column first and the target last.
 #[derive(Clone, Debug)]
@@ -23,17 +24,36 @@ impl Example {
 
     /// The example `name` with all its results if `full`, else with those of a few random rows.
     pub fn new(name: &str, full: bool) -> Result<Self, Error> {
-        let unknown = || Error::at(name, format!("there is no such example; choose from {}", Vec::from_iter(Self::names()).join(", ")));
-        let (table, &(_, kept)) = Table::named(name).zip(EXAMPLES.iter().find(|example| example.0 == name)).ok_or_else(unknown)?;
-        let sheet = Sheet::parse(name, table.csv(&Store::from_env())?.into(), &Layout::default(), &[])?;
+        let unknown = || {
+            Error::at(
+                name,
+                format!(
+                    "there is no such example; choose from {}",
+                    Vec::from_iter(Self::names()).join(", ")
+                ),
+            )
+        };
+        let (table, &(_, kept)) = Table::named(name)
+            .zip(EXAMPLES.iter().find(|example| example.0 == name))
+            .ok_or_else(unknown)?;
+        let sheet =
+            Sheet::parse(name, table.csv(&Store::from_env())?.into(), &Layout::default(), &[])?;
         let mut columns = vec![Column::of_numbers("id", (1..=sheet.rows()).map(|id| id as f64))];
         columns.extend_from_slice(sheet.columns());
         if !full && let Some(target) = columns.pop() {
-            let kept = rand::seq::index::sample(&mut Seed::new(0).named(name).rng(), sheet.rows(), kept).into_vec();
-            let cells = target.values().enumerate().map(|(row, value)| if kept.contains(&row) { value } else { Value::EMPTY });
+            let kept =
+                rand::seq::index::sample(&mut Seed::new(0).named(name).rng(), sheet.rows(), kept)
+                    .into_vec();
+            let cells = target
+                .values()
+                .enumerate()
+                .map(|(row, value)| if kept.contains(&row) { value } else { Value::EMPTY });
             columns.push(Column::new(target.name(), cells));
         }
-        Ok(Self { columns, credit: format!("Source: {}. Licence: {}.", table.credit(), table.licence()) })
+        Ok(Self {
+            columns,
+            credit: format!("Source: {}. Licence: {}.", table.credit(), table.licence()),
+        })
     }
 
     /// The name of the target.

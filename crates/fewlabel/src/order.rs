@@ -18,19 +18,32 @@ impl Order {
     pub(crate) fn new(sheet: &Sheet, inputs: &Inputs, id: Option<&str>, seed: Seed) -> Self {
         let mut keys = vec![seed.named("order"); sheet.rows()];
         for values in inputs.all().iter().map(Input::values) {
-            let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value / 2.0), high.max(value / 2.0)));
+            let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), value| {
+                (low.min(value / 2.0), high.max(value / 2.0))
+            });
             let scale = (high - low).max(f64::MIN_POSITIVE).recip();
             // The place in the column's range is the same for 40% as for 0.4, and in single
             // precision it does not show how a program rounded the last digit.
             let place = |value: f64| ((value / 2.0 - low) * scale + 1.0) as f32;
-            keys.par_iter_mut().zip(values).with_min_len(1 << 14).for_each(|(key, &value)| *key = key.numbered(place(value).to_bits().into()));
+            keys.par_iter_mut()
+                .zip(values)
+                .with_min_len(1 << 14)
+                .for_each(|(key, &value)| *key = key.numbered(place(value).to_bits().into()));
         }
-        let mut others = Vec::from_iter(sheet.columns().iter().filter(|column| inputs.all().iter().all(|input| input.name() != column.name())));
+        let mut others = Vec::from_iter(
+            sheet
+                .columns()
+                .iter()
+                .filter(|column| inputs.all().iter().all(|input| input.name() != column.name())),
+        );
         let id = id.and_then(|id| sheet.position(id)).map(|id| sheet.columns()[id].name());
-        others.sort_by_cached_key(|column| (Some(column.name()) != id, column.name().to_lowercase()));
+        others
+            .sort_by_cached_key(|column| (Some(column.name()) != id, column.name().to_lowercase()));
 
         let mut rows: Vec<(u64, usize)> = keys.into_iter().map(Seed::to_bits).zip(0..).collect();
-        rows.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| break_tie(inputs, &others, a.1, b.1)));
+        rows.par_sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| break_tie(inputs, &others, a.1, b.1))
+        });
         Self(rows)
     }
 
@@ -41,12 +54,18 @@ impl Order {
 
     /// The same, each with whether its inputs repeat those of the row before.
     pub(crate) fn with_repeats(&self) -> impl Iterator<Item = (usize, bool)> + Clone {
-        self.0.iter().enumerate().map(|(place, &(hash, row))| (row, place > 0 && self.0[place - 1].0 == hash))
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(place, &(hash, row))| (row, place > 0 && self.0[place - 1].0 == hash))
     }
 }
 
 fn break_tie(inputs: &Inputs, others: &[&Column], a: usize, b: usize) -> Ordering {
-    let by_inputs = inputs.all().iter().map(|input| input.values()[a].partial_cmp(&input.values()[b]).unwrap_or(Ordering::Equal));
+    let by_inputs = inputs
+        .all()
+        .iter()
+        .map(|input| input.values()[a].partial_cmp(&input.values()[b]).unwrap_or(Ordering::Equal));
     let by_others = others.iter().map(|column| compare(column.get(a), column.get(b)));
     by_inputs.chain(by_others).find(|order| order.is_ne()).unwrap_or(a.cmp(&b))
 }

@@ -37,36 +37,66 @@ impl Sample {
     pub(crate) fn new(campaign: &Campaign, wanted: usize) -> Result<Self, Error> {
         let width = campaign.inputs.width();
         let room = (MOST_NUMBERS / width).clamp(LEAST_OPEN_ROWS, MOST_OPEN_ROWS).max(wanted);
-        let mut taken = Vec::from_iter((0..campaign.sheet.rows()).map(|row| campaign.targets.iter().any(|target| target.cells[row] != Cell::Open)));
+        let mut taken = Vec::from_iter(
+            (0..campaign.sheet.rows())
+                .map(|row| campaign.targets.iter().any(|target| target.cells[row] != Cell::Open)),
+        );
         let known = taken.iter().filter(|&&taken| taken).count();
-        let open = |repeats: bool| campaign.order.with_repeats().filter(|&(row, repeat)| repeat == repeats && !taken[row]).take(room).collect::<Vec<_>>();
+        let open = |repeats: bool| {
+            campaign
+                .order
+                .with_repeats()
+                .filter(|&(row, repeat)| repeat == repeats && !taken[row])
+                .take(room)
+                .collect::<Vec<_>>()
+        };
         // Repeats come last, so that no distinct row is crowded out by them.
-        [open(false), open(true)].concat().iter().take(room).for_each(|&(row, _)| taken[row] = true);
+        [open(false), open(true)]
+            .concat()
+            .iter()
+            .take(room)
+            .for_each(|&(row, _)| taken[row] = true);
         let rows = Vec::from_iter(campaign.order.rows().filter(|&row| taken[row]));
 
         let x = campaign.inputs.matrix(&rows);
         let standardiser = Standardiser::fit(x.as_ref())?;
         let mut settings = Settings::default();
         let affordable = CLUSTERING_WORK / (rows.len() * width * known.max(20));
-        settings.kmeans_starts = NonZeroU16::new(affordable.min(settings.kmeans_starts.get().into()) as u16).unwrap_or(NonZeroU16::MIN);
-        Ok(Self { pool: Pool::new(standardiser.apply(x.as_ref()), settings, campaign.seed())?, rows, standardiser })
+        settings.kmeans_starts =
+            NonZeroU16::new(affordable.min(settings.kmeans_starts.get().into()) as u16)
+                .unwrap_or(NonZeroU16::MIN);
+        Ok(Self {
+            pool: Pool::new(standardiser.apply(x.as_ref()), settings, campaign.seed())?,
+            rows,
+            standardiser,
+        })
     }
 
     /// Rows of any sheet that has the same inputs, in the pool's units.
     pub(crate) fn encode(&self, inputs: &Inputs, rows: &[usize]) -> Mat<f64> {
         let mut x = self.standardiser.apply(inputs.matrix(rows).as_ref());
         // A value far outside the pool may overflow in the pool's units.
-        x.col_iter_mut().flat_map(|column| column.iter_mut()).for_each(|value| *value = value.clamp(-1e100, 1e100));
+        x.col_iter_mut()
+            .flat_map(|column| column.iter_mut())
+            .for_each(|value| *value = value.clamp(-1e100, 1e100));
         x
     }
 
     /// The rows of the pool whose cell for `target` passes `test`.
-    pub(crate) fn rows_where(&self, target: &TargetColumn, test: impl Fn(Cell) -> bool) -> Vec<usize> {
+    pub(crate) fn rows_where(
+        &self,
+        target: &TargetColumn,
+        test: impl Fn(Cell) -> bool,
+    ) -> Vec<usize> {
         (0..self.rows.len()).filter(|&place| test(target.cells[self.rows[place]])).collect()
     }
 
     pub(crate) fn fit(&self, campaign: &Campaign, target: &TargetColumn) -> Result<Fit, Error> {
-        let labelled = self.rows.iter().enumerate().filter_map(|(place, &row)| Some((place, target.cells[row].value()?)));
+        let labelled = self
+            .rows
+            .iter()
+            .enumerate()
+            .filter_map(|(place, &row)| Some((place, target.cells[row].value()?)));
         let (rows, labels): (Vec<usize>, Vec<f64>) = labelled.unzip();
         Ok(Fit { model: campaign.options.model.fit(&self.pool, &rows, &labels)?, rows, labels })
     }

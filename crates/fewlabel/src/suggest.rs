@@ -29,25 +29,40 @@ impl Campaign {
     pub(crate) fn pick(&self, count: usize) -> Result<Vec<usize>, Error> {
         let sample = Sample::new(self, count.min(MOST_SUGGESTIONS + 1))?;
         let learner_for = |strategy: &Strategy, picked: &[usize]| {
-            let mut learner = Learner::new(&sample.pool, strategy, self.targets.len()).avoiding_twins();
-            let is_known = |&(_, &row): &(usize, &usize)| self.targets.iter().any(|target| target.cells[row] != Cell::Open);
+            let mut learner =
+                Learner::new(&sample.pool, strategy, self.targets.len()).avoiding_twins();
+            let is_known = |&(_, &row): &(usize, &usize)| {
+                self.targets.iter().any(|target| target.cells[row] != Cell::Open)
+            };
             for (place, &row) in sample.rows.iter().enumerate().filter(is_known) {
                 learner.observe(place, &self.cells(row))?;
             }
-            picked.iter().try_for_each(|&place| learner.observe(place, &vec![Cell::Pending; self.targets.len()]))?;
+            picked.iter().try_for_each(|&place| {
+                learner.observe(place, &vec![Cell::Pending; self.targets.len()])
+            })?;
             Ok::<_, Error>(learner)
         };
         let strategy = self.options.chosen_strategy();
         let mut learner = learner_for(&strategy, &[])?;
         let count = count.min(learner.open_rows().count());
         if count > MOST_SUGGESTIONS {
-            return Err(Error::at("-n", format!("this is past the limit of {MOST_SUGGESTIONS} rows at a time; ask for fewer")));
+            return Err(Error::at(
+                "-n",
+                format!(
+                    "this is past the limit of {MOST_SUGGESTIONS} rows at a time; ask for fewer"
+                ),
+            ));
         }
         let pending = self.targets.iter().map(|target| target.counts()[1]).max().unwrap_or(0);
         let mut picked = Vec::new();
         for _ in 0..count {
-            if picked.len() == MOST_PLANNED.saturating_sub(pending) && strategy != "random".parse()? {
-                learner = learner_for(&Strategy::new("spread", Start::None, Candidates::All, Scorer::Gs), &picked)?;
+            if picked.len() == MOST_PLANNED.saturating_sub(pending)
+                && strategy != "random".parse()?
+            {
+                learner = learner_for(
+                    &Strategy::new("spread", Start::None, Candidates::All, Scorer::Gs),
+                    &picked,
+                )?;
             }
             picked.extend(learner.pick()?.map(|pick| pick.row()));
         }

@@ -11,7 +11,9 @@ pub(crate) fn inputs(x: MatRef<'_, f64>) -> Vec<Range<usize>> {
     for (j, column) in x.col_iter().enumerate() {
         let high = high_rows(column);
         match (&mut taken, &high, inputs.last_mut()) {
-            (Some(taken), Some(high), Some(last)) if taken.iter().zip(high).all(|(&a, &b)| !(a && b)) => {
+            (Some(taken), Some(high), Some(last))
+                if taken.iter().zip(high).all(|(&a, &b)| !(a && b)) =>
+            {
                 taken.iter_mut().zip(high).for_each(|(taken, high)| *taken |= high);
                 last.end += 1;
             }
@@ -53,7 +55,8 @@ impl Bend {
         let edge = values.iter().fold(f64::MAX, |edge, value| edge.min(side * value));
         let bend = |halvings| Self { side, edge, offset: 4.0 * 0.5f64.powi(halvings) };
         let is_enough = |bend: &Self| {
-            side * skewness(&Vec::from_iter(values.iter().map(|&value| bend.apply(value)))) < crate::knob("enough", 0.2)
+            side * skewness(&Vec::from_iter(values.iter().map(|&value| bend.apply(value))))
+                < crate::knob("enough", 0.2)
         };
         let most = crate::knob("halvings", 6.0) as i32;
         Some((0..most).map(bend).find(is_enough).unwrap_or(bend(most)))
@@ -80,7 +83,17 @@ mod tests {
 
     #[test]
     fn levels_of_one_category_are_one_input() {
-        let row = |i: usize| [i, i.is_multiple_of(3).into(), (i % 3 == 1).into(), (i % 3 == 2).into(), i % 2, 1 - i % 2, i * i];
+        let row = |i: usize| {
+            [
+                i,
+                i.is_multiple_of(3).into(),
+                (i % 3 == 1).into(),
+                (i % 3 == 2).into(),
+                i % 2,
+                1 - i % 2,
+                i * i,
+            ]
+        };
         let x = Mat::from_fn(12, 7, |i, j| row(i)[j] as f64);
         assert_eq!(inputs(x.as_ref()), [0..1, 1..4, 4..6, 6..7]);
     }

@@ -29,17 +29,31 @@ impl Design {
         let (posterior, kernel) = (&member.at_mode, member.at_mode.kernel.clone());
         let rows = kernel.weigh(&member.view.embed(gp.space.standardise(x)?.as_ref()));
         let with_labels = posterior.covariances(&rows);
-        let slopes: Vec<f64> = (&with_labels * &posterior.weights).iter().map(|&mean| member.warp.slope(mean).powf(knob("slope", 1.0))).collect();
+        let slopes: Vec<f64> = (&with_labels * &posterior.weights)
+            .iter()
+            .map(|&mean| member.warp.slope(mean).powf(knob("slope", 1.0)))
+            .collect();
         let (explained, variances) = posterior.explain(&rows, &with_labels);
         let mut covariance = kernel.between(&rows, &rows, 0..reference);
-        matmul(&mut covariance, Accum::Add, &explained, explained.subrows(0, reference).transpose(), -1.0, Par::Seq);
+        matmul(
+            &mut covariance,
+            Accum::Add,
+            &explained,
+            explained.subrows(0, reference).transpose(),
+            -1.0,
+            Par::Seq,
+        );
         let share = pool as f64 / reference.max(1) as f64;
         Ok(Self { kernel, rows, explained, covariance, variances, slopes, share })
     }
 
     /// Each row's expected squared error, in arbitrary units that all methods here share.
     pub fn errors(&self) -> Vec<f64> {
-        self.variances.iter().zip(&self.slopes).map(|(variance, slope)| (variance + self.kernel.noise) * slope * slope).collect()
+        self.variances
+            .iter()
+            .zip(&self.slopes)
+            .map(|(variance, slope)| (variance + self.kernel.noise) * slope * slope)
+            .collect()
     }
 
     /// For each row, how much of the pool's summed squared error its label would remove: the
@@ -48,12 +62,18 @@ impl Design {
         let mut sums = vec![0.0; self.variances.len()];
         for r in 0..self.covariance.ncols() {
             let (weight, own) = (self.slopes[r].powi(2), sums[r]);
-            sums.iter_mut().zip(self.covariance.col_as_slice(r)).for_each(|(sum, value)| *sum += weight * value * value);
+            sums.iter_mut()
+                .zip(self.covariance.col_as_slice(r))
+                .for_each(|(sum, value)| *sum += weight * value * value);
             sums[r] = own;
         }
         let own_weight = knob("own", 1.0);
         let parts = sums.into_iter().zip(&self.variances).zip(self.errors());
-        parts.map(|((sum, variance), own)| self.share * sum / (variance + self.kernel.noise) + own_weight * own).collect()
+        parts
+            .map(|((sum, variance), own)| {
+                self.share * sum / (variance + self.kernel.noise) + own_weight * own
+            })
+            .collect()
     }
 
     /// Counts `row` as measured.
@@ -66,7 +86,14 @@ impl Design {
         let deviation = (self.variances[row] + self.kernel.noise).sqrt();
         let update = Col::from_fn(left.nrows(), |i| left[i] / deviation);
         let reference = update.subrows(0, self.covariance.ncols());
-        matmul(&mut self.covariance, Accum::Add, update.as_mat(), reference.transpose().as_mat(), -1.0, Par::Seq);
+        matmul(
+            &mut self.covariance,
+            Accum::Add,
+            update.as_mat(),
+            reference.transpose().as_mat(),
+            -1.0,
+            Par::Seq,
+        );
         for (variance, part) in self.variances.iter_mut().zip(update.iter()) {
             *variance = (*variance - part * part).max(0.0);
         }

@@ -39,16 +39,21 @@ pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
     let precision = product(whitener.transpose(), whitener.as_ref());
     terms.add(NOISE, kernel.noise, weights.as_ref(), precision.diagonal().column_vector().sum());
 
-    let mut add_features = |features: &Mat<f64>, parameter, variance, input: &dyn Fn(usize) -> Option<usize>| {
-        let whitened = product(whitener.as_ref(), features.as_ref());
-        for (j, feature) in features.col_iter().enumerate() {
-            let (along, trace) = (feature.transpose() * weights, whitened.col(j).squared_norm_l2());
-            for (parameter, power) in [(parameter, 1.0)].into_iter().chain(input(j).map(|input| (RELEVANCES + input, 2.0))) {
-                terms.add(parameter, power * variance * along, feature, 0.0);
-                terms.traces[parameter] += power * variance * trace;
+    let mut add_features =
+        |features: &Mat<f64>, parameter, variance, input: &dyn Fn(usize) -> Option<usize>| {
+            let whitened = product(whitener.as_ref(), features.as_ref());
+            for (j, feature) in features.col_iter().enumerate() {
+                let (along, trace) =
+                    (feature.transpose() * weights, whitened.col(j).squared_norm_l2());
+                for (parameter, power) in [(parameter, 1.0)]
+                    .into_iter()
+                    .chain(input(j).map(|input| (RELEVANCES + input, 2.0)))
+                {
+                    terms.add(parameter, power * variance * along, feature, 0.0);
+                    terms.traces[parameter] += power * variance * trace;
+                }
             }
-        }
-    };
+        };
     add_features(&rows.coordinates, LINEAR, kernel.linear, &|j| view.inputs.get(j).copied());
     add_features(&rows.waves, CURVES, 1.0, &|j| Some(view.inputs[view.curved[j / WAVES]]));
     add_smooth_part(&mut terms, view, posterior, &precision);
@@ -60,7 +65,9 @@ pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
     let whitened = product(whitener.as_ref(), terms.pushed.as_ref());
     Slopes {
         gradient: Col::from_fn(parameters, |i| terms.traces[i] / 2.0 - sharpness * along[i]),
-        jacobian: Mat::from_fn(count, parameters, |i, j| sharpness.sqrt() * (whitened[(i, j)] - labels[i] * along[j] / misfit)),
+        jacobian: Mat::from_fn(count, parameters, |i, j| {
+            sharpness.sqrt() * (whitened[(i, j)] - labels[i] * along[j] / misfit)
+        }),
     }
 }
 
@@ -76,7 +83,8 @@ fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precis
         #[inline(always)]
         || {
             for (j, other) in rows.squared_norms.iter().enumerate() {
-                let outputs = slope.col_as_slice_mut(j).iter_mut().zip(weighted_slope.col_as_slice_mut(j));
+                let outputs =
+                    slope.col_as_slice_mut(j).iter_mut().zip(weighted_slope.col_as_slice_mut(j));
                 let inputs = correlation.col_as_slice_mut(j).iter_mut().zip(&rows.squared_norms);
                 for ((value, norm), (slope, weighted)) in inputs.zip(outputs) {
                     (*value, *slope) = matern(squared_roughness * (norm + other - 2.0 * *value));
@@ -88,14 +96,24 @@ fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precis
     );
     terms.add(SMOOTH, kernel.smooth, (&correlation * weights).as_ref(), trace);
 
-    let moment = |power| product(slope.as_ref(), Mat::from_fn(count, u.ncols(), |i, j| weights[i] * u[(i, j)].powi(power)).as_ref());
+    let moment = |power| {
+        product(
+            slope.as_ref(),
+            Mat::from_fn(count, u.ncols(), |i, j| weights[i] * u[(i, j)].powi(power)).as_ref(),
+        )
+    };
     let (zeroth, first, second) = (&slope * weights, moment(1), moment(2));
-    let (totals, mixed) = (&weighted_slope * Col::<f64>::ones(count), product(weighted_slope.as_ref(), u));
+    let (totals, mixed) =
+        (&weighted_slope * Col::<f64>::ones(count), product(weighted_slope.as_ref(), u));
     let factor = 2.0 * kernel.smooth * squared_roughness;
     for (j, u) in u.col_iter().enumerate() {
-        let pushed = Col::from_fn(count, |i| u[i] * (u[i] * zeroth[i] - 2.0 * first[(i, j)]) + second[(i, j)]);
+        let pushed = Col::from_fn(count, |i| {
+            u[i] * (u[i] * zeroth[i] - 2.0 * first[(i, j)]) + second[(i, j)]
+        });
         let trace = (0..count).map(|i| 2.0 * u[i] * (u[i] * totals[i] - mixed[(i, j)])).sum();
-        for parameter in [ROUGHNESS].into_iter().chain(view.inputs.get(j).map(|input| RELEVANCES + input)) {
+        for parameter in
+            [ROUGHNESS].into_iter().chain(view.inputs.get(j).map(|input| RELEVANCES + input))
+        {
             terms.add(parameter, factor, pushed.as_ref(), trace);
         }
     }

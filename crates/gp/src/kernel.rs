@@ -30,12 +30,26 @@ pub(crate) struct Priors([(f64, f64); RELEVANCES + 1]);
 
 impl Priors {
     pub(crate) fn relevances() -> Self {
-        Self([(knob("a", 0.3), knob("sa", 1.5)), (knob("b", 0.5), knob("sb", 1.5)), (knob("c", 0.3), knob("sc", 1.5)), (knob("g", 0.6), knob("sg", 0.7)), (knob("s", 0.15), knob("ss", 1.5)), (1.0, knob("sw", 0.8))])
+        Self([
+            (knob("a", 0.3), knob("sa", 1.5)),
+            (knob("b", 0.5), knob("sb", 1.5)),
+            (knob("c", 0.3), knob("sc", 1.5)),
+            (knob("g", 0.6), knob("sg", 0.7)),
+            (knob("s", 0.15), knob("ss", 1.5)),
+            (1.0, knob("sw", 0.8)),
+        ])
     }
 
     /// Leans to a linear target, and allows for almost no noise.
     pub(crate) fn isotropic() -> Self {
-        Self([(1.0, 1.5), (knob("ib", 0.05), knob("isb", 3.0)), (1.0, 1.0), (knob("ig", 0.6), 0.7), (knob("is", 0.02), knob("iss", 3.5)), (1.0, 1.0)])
+        Self([
+            (1.0, 1.5),
+            (knob("ib", 0.05), knob("isb", 3.0)),
+            (1.0, 1.0),
+            (knob("ig", 0.6), 0.7),
+            (knob("is", 0.02), knob("iss", 3.5)),
+            (1.0, 1.0),
+        ])
     }
 
     /// The mean and the standard deviation of a hyperparameter.
@@ -67,14 +81,19 @@ pub(crate) struct Weighted {
 impl Kernel {
     pub(crate) fn new(view: &View, parameters: &[f64]) -> Self {
         let relevances: Vec<f64> = parameters[RELEVANCES..].iter().map(|log| log.exp()).collect();
-        let coordinate_weights: Vec<f64> = view.inputs.iter().map(|&input| relevances[input]).collect();
+        let coordinate_weights: Vec<f64> =
+            view.inputs.iter().map(|&input| relevances[input]).collect();
         let curves = (parameters[CURVES] / 2.0).exp();
         Self {
             linear: parameters[LINEAR].exp(),
             smooth: parameters[SMOOTH].exp(),
             squared_roughness: (2.0 * parameters[ROUGHNESS]).exp(),
             noise: parameters[NOISE].exp(),
-            wave_weights: view.curved.iter().flat_map(|&j| [curves * coordinate_weights[j]; WAVES]).collect(),
+            wave_weights: view
+                .curved
+                .iter()
+                .flat_map(|&j| [curves * coordinate_weights[j]; WAVES])
+                .collect(),
             coordinate_weights,
         }
     }
@@ -93,8 +112,15 @@ impl Kernel {
     }
 
     /// The covariance of each row of `a` with each of the rows `columns` of `b`, without noise.
-    pub(crate) fn between(&self, a: &Weighted, b: &Weighted, columns: std::ops::Range<usize>) -> Mat<f64> {
-        let dot = |a: &Mat<f64>, b: &Mat<f64>| product(a.as_ref(), b.subrows(columns.start, columns.len()).transpose());
+    pub(crate) fn between(
+        &self,
+        a: &Weighted,
+        b: &Weighted,
+        columns: std::ops::Range<usize>,
+    ) -> Mat<f64> {
+        let dot = |a: &Mat<f64>, b: &Mat<f64>| {
+            product(a.as_ref(), b.subrows(columns.start, columns.len()).transpose())
+        };
         let (dots, mut covariance) = (dot(&a.coordinates, &b.coordinates), dot(&a.waves, &b.waves));
         let Self { linear, smooth, squared_roughness, .. } = *self;
         Arch::new().dispatch(
@@ -102,7 +128,8 @@ impl Kernel {
             || {
                 for (j, &other) in b.squared_norms[columns.clone()].iter().enumerate() {
                     let pairs = dots.col_as_slice(j).iter().zip(&a.squared_norms);
-                    for (value, (dot, norm)) in covariance.col_as_slice_mut(j).iter_mut().zip(pairs) {
+                    for (value, (dot, norm)) in covariance.col_as_slice_mut(j).iter_mut().zip(pairs)
+                    {
                         let correlation = matern(squared_roughness * (norm + other - 2.0 * dot)).0;
                         *value += CONSTANT + linear * dot + smooth * correlation;
                     }

@@ -42,16 +42,32 @@ impl Contest {
         let sample = &labels[..labels.len().min(MOST_TO_LEARN_FROM)];
         if sample.len() < FEWEST_TO_LEARN_FROM || sample.iter().all(|&label| label == sample[0]) {
             let (view, warp) = (space.views[0].clone(), Warp::new(Transform::None, labels));
-            return Ok(Self(vec![Candidate { view, warp, mode: None, log_evidence: f64::NEG_INFINITY }]));
+            return Ok(Self(vec![Candidate {
+                view,
+                warp,
+                mode: None,
+                log_evidence: f64::NEG_INFINITY,
+            }]));
         }
         let transforms = Transform::for_labels(labels);
-        let pairs = Vec::from_iter(space.views.iter().flat_map(|view| transforms.iter().map(move |&transform| (view, transform))));
+        let pairs = Vec::from_iter(
+            space
+                .views
+                .iter()
+                .flat_map(|view| transforms.iter().map(move |&transform| (view, transform))),
+        );
         let candidate = |(view, transform): (&Arc<View>, Transform)| {
             let warp = Warp::new(transform, labels);
             let rows = view.embed(x.subrows(0, sample.len()));
             let mode = Problem { view, rows: &rows, y: &warp.apply(sample) }.mode().ok()?;
-            let log_evidence = mode.log_evidence() + warp.log_weight(sample) - if view.inputs.is_empty() { knob("ip", 0.0) } else { 0.0 };
-            log_evidence.is_finite().then(|| Candidate { view: view.clone(), warp, mode: Some(mode), log_evidence })
+            let log_evidence = mode.log_evidence() + warp.log_weight(sample)
+                - if view.inputs.is_empty() { knob("ip", 0.0) } else { 0.0 };
+            log_evidence.is_finite().then(|| Candidate {
+                view: view.clone(),
+                warp,
+                mode: Some(mode),
+                log_evidence,
+            })
         };
         let mut candidates: Vec<Candidate> = pairs.into_par_iter().filter_map(candidate).collect();
         candidates.sort_by(|a, b| b.log_evidence.total_cmp(&a.log_evidence));
@@ -67,7 +83,9 @@ impl Contest {
     pub(crate) fn members(self, x: MatRef<'_, f64>, labels: &[f64]) -> Result<Vec<Member>, Error> {
         let is_small = labels.len() <= MOST_TO_LEARN_FROM;
         let best = self.0[0].log_evidence;
-        let odds = |candidate: &Candidate| (knob("soft", 1.0) * (candidate.log_evidence - best)).exp().min(1.0);
+        let odds = |candidate: &Candidate| {
+            (knob("soft", 1.0) * (candidate.log_evidence - best)).exp().min(1.0)
+        };
         let all: f64 = self.0.iter().map(odds).sum();
         let kept = self.0.iter().filter(|candidate| odds(candidate) >= LEAST_WEIGHT * all).count();
         let kept = &self.0[..if is_small { kept.max(1) } else { 1 }];
@@ -77,11 +95,16 @@ impl Contest {
             let (weight, rows, y) = (odds(candidate) / total, view.embed(x), warp.apply(labels));
             let problem = Problem { view, rows: &rows, y: &y };
             let pairs = (weight * knob("pairs", 6.0)).round() as usize;
-            let draws = mode.as_ref().filter(|_| is_small).map_or(Vec::new(), |mode| problem.draws(mode, pairs));
+            let draws = mode
+                .as_ref()
+                .filter(|_| is_small)
+                .map_or(Vec::new(), |mode| problem.draws(mode, pairs));
             let condition = |place: &Col<f64>| Posterior::new(problem.kernel(place), &rows, &y);
             let prior_mean = || condition(&problem.prior_mean());
             // A noise that suits a sample can be too small to factorise all labels with.
-            let at_mode = mode.as_ref().map_or_else(prior_mean, |mode| condition(&mode.place).or_else(|_| prior_mean()))?;
+            let at_mode = mode
+                .as_ref()
+                .map_or_else(prior_mean, |mode| condition(&mode.place).or_else(|_| prior_mean()))?;
             let drawn = draws.iter().map(condition).collect::<Result<_, _>>()?;
             Ok(Member { weight, view: view.clone(), warp: *warp, at_mode, drawn })
         };
@@ -101,9 +124,12 @@ impl Member {
 
     /// The moments of the even mixture of the posteriors.
     fn average(&self, moments: impl Fn(&Posterior) -> Vec<Moments>) -> Vec<Moments> {
-        let each: Vec<Vec<Moments>> = [&self.at_mode].into_iter().chain(&self.drawn).map(moments).collect();
+        let each: Vec<Vec<Moments>> =
+            [&self.at_mode].into_iter().chain(&self.drawn).map(moments).collect();
         let mixed = |row: usize| {
-            let mean = |of: &dyn Fn(Moments) -> f64| each.iter().map(|one| of(one[row])).sum::<f64>() / each.len() as f64;
+            let mean = |of: &dyn Fn(Moments) -> f64| {
+                each.iter().map(|one| of(one[row])).sum::<f64>() / each.len() as f64
+            };
             let centre = mean(&|(mean, _)| mean);
             (centre, mean(&|(mean, variance)| variance + (mean - centre).powi(2)))
         };

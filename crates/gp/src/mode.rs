@@ -50,15 +50,26 @@ impl Problem<'_> {
     }
 
     /// The first of `from` + `step`, + `step`/2, … whose objective is below `limit`.
-    fn search(&self, from: &Col<f64>, step: &Col<f64>, limit: f64) -> Option<(Col<f64>, f64, Posterior)> {
+    fn search(
+        &self,
+        from: &Col<f64>,
+        step: &Col<f64>,
+        limit: f64,
+    ) -> Option<(Col<f64>, f64, Posterior)> {
         (0..6).find_map(|halvings| {
-            let place = Col::from_fn(from.nrows(), |i| (from[i] + step[i] * 0.5f64.powi(halvings)).clamp(-BOUND, BOUND));
+            let place = Col::from_fn(from.nrows(), |i| {
+                (from[i] + step[i] * 0.5f64.powi(halvings)).clamp(-BOUND, BOUND)
+            });
             let (objective, posterior) = self.evaluate(&place).ok()?;
             (objective < limit).then_some((place, objective, posterior))
         })
     }
 
-    pub(crate) fn gradient_and_jacobian(&self, place: &Col<f64>, posterior: &Posterior) -> (Col<f64>, Mat<f64>) {
+    pub(crate) fn gradient_and_jacobian(
+        &self,
+        place: &Col<f64>,
+        posterior: &Posterior,
+    ) -> (Col<f64>, Mat<f64>) {
         let mut slopes = slopes(self.view, posterior, self.y);
         for (i, column) in slopes.jacobian.col_iter_mut().enumerate() {
             let deviation = self.view.priors.of(i).1;
@@ -98,10 +109,15 @@ impl Problem<'_> {
         let mut places = Vec::new();
         for _ in 0..pairs {
             // The right-hand side has covariance I + JᵀJ, so the solution has the inverse.
-            let step = mode.hessian.solve(&(signs(jacobian.ncols()) + jacobian.transpose() * signs(jacobian.nrows())));
+            let step = mode
+                .hessian
+                .solve(&(signs(jacobian.ncols()) + jacobian.transpose() * signs(jacobian.nrows())));
             let step = Scale(knob("temper", 1.0)) * step;
             for step in [-&step, step] {
-                places.push(self.search(&mode.place, &step, limit).map_or_else(|| mode.place.clone(), |found| found.0));
+                places.push(
+                    self.search(&mode.place, &step, limit)
+                        .map_or_else(|| mode.place.clone(), |found| found.0),
+                );
             }
         }
         places
@@ -124,8 +140,13 @@ struct Hessian {
 
 impl Hessian {
     fn new(jacobian: Mat<f64>) -> Result<Self, Error> {
-        let tall = if jacobian.ncols() > jacobian.nrows() { jacobian.transpose() } else { jacobian.as_ref() };
-        let gram = product(tall.transpose(), tall) + Mat::<f64>::identity(tall.ncols(), tall.ncols());
+        let tall = if jacobian.ncols() > jacobian.nrows() {
+            jacobian.transpose()
+        } else {
+            jacobian.as_ref()
+        };
+        let gram =
+            product(tall.transpose(), tall) + Mat::<f64>::identity(tall.ncols(), tall.ncols());
         Ok(Self { factors: gram.llt(Side::Lower).map_err(|_| Error::IllConditioned)?, jacobian })
     }
 

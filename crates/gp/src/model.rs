@@ -62,7 +62,11 @@ impl Gp {
         }
         let compete = |first: &[usize], left_out: &[usize]| {
             let rest = positions.iter().filter(|i| !left_out.contains(i));
-            let labels = Labels::new(standardised.as_ref(), y, first.iter().chain(rest).copied().take(Self::MOST_LABELS).collect());
+            let labels = Labels::new(
+                standardised.as_ref(),
+                y,
+                first.iter().chain(rest).copied().take(Self::MOST_LABELS).collect(),
+            );
             Contest::new(space, labels.x.as_ref(), &labels.values).map(|contest| (labels, contest))
         };
         let mut set_aside = if knob("wild", 1.0) > 0.0 { wild::suspects(y) } else { Vec::new() };
@@ -70,7 +74,9 @@ impl Gp {
         // Among hundreds of labels, one that stands so far apart is set aside without a hearing.
         if !set_aside.is_empty() && y.len() <= MOST_TO_LEARN_FROM {
             let (all, rival) = compete(&set_aside, &set_aside)?;
-            if all.log_evidence(&rival) > used.log_evidence(&contest) + wild::log_density(y, &set_aside) {
+            if all.log_evidence(&rival)
+                > used.log_evidence(&contest) + wild::log_density(y, &set_aside)
+            {
                 (used, contest, set_aside) = (all, rival, Vec::new());
             }
         }
@@ -88,7 +94,9 @@ impl Gp {
         let mut predictions = vec![Prediction::guess(0.0); x.nrows()];
         predictions.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, out)| {
             let rows = self.space.standardise(x.subrows(block * BLOCK_ROWS, out.len()))?;
-            out.copy_from_slice(&self.mix(reach, |member| member.predict(&member.view.embed(rows.as_ref()))));
+            out.copy_from_slice(
+                &self.mix(reach, |member| member.predict(&member.view.embed(rows.as_ref()))),
+            );
             Ok::<_, Error>(())
         })?;
         Ok(predictions)
@@ -97,8 +105,13 @@ impl Gp {
     /// For each label, what the others predict for its row, at the same hyperparameters.
     pub fn leave_one_out(&self, level: Level) -> Result<Vec<Prediction>, Error> {
         let mut predictions = self.predict(self.x.as_ref(), level)?;
-        let left_out = self.mix(self.reach(level), |member| member.leave_one_out(&self.used.values));
-        self.used.positions.iter().zip(left_out).for_each(|(&i, prediction)| predictions[i] = prediction);
+        let left_out =
+            self.mix(self.reach(level), |member| member.leave_one_out(&self.used.values));
+        self.used
+            .positions
+            .iter()
+            .zip(left_out)
+            .for_each(|(&i, prediction)| predictions[i] = prediction);
         Ok(predictions)
     }
 
@@ -116,18 +129,28 @@ impl Gp {
         let Labels { values, unit, .. } = &self.used;
         let each: Vec<Vec<Moments>> = self.members.iter().map(moments).collect();
         if values.iter().all(|&value| value == values[0]) {
-            return vec![Prediction::guess(values.first().map_or(0.0, |value| value * unit)); each[0].len()];
+            return vec![
+                Prediction::guess(values.first().map_or(0.0, |value| value * unit));
+                each[0].len()
+            ];
         }
         let mut parts = Vec::new();
         let mixed = |row: usize| {
             parts.clear();
-            parts.extend(self.members.iter().zip(&each).map(|(member, moments)| (member.weight, member.warp.undo(moments[row], reach))));
-            let mean = |of: &dyn Fn(&Prediction) -> f64| parts.iter().map(|(weight, part)| weight * of(part)).sum::<f64>();
+            parts.extend(
+                self.members.iter().zip(&each).map(|(member, moments)| {
+                    (member.weight, member.warp.undo(moments[row], reach))
+                }),
+            );
+            let mean = |of: &dyn Fn(&Prediction) -> f64| {
+                parts.iter().map(|(weight, part)| weight * of(part)).sum::<f64>()
+            };
             let value = mean(&|part| part.value);
             let disagreement = mean(&|part| (part.value - value).powi(2));
             let deviation = (mean(&|part| part.deviation.powi(2)) + disagreement).sqrt();
             let widened = |side: f64| (side.max(0.0).powi(2) + reach * reach * disagreement).sqrt();
-            let (below, above) = (widened(value - mean(&|part| part.low)), widened(mean(&|part| part.high) - value));
+            let (below, above) =
+                (widened(value - mean(&|part| part.low)), widened(mean(&|part| part.high) - value));
             Prediction::new(value, deviation, value - below, value + above).times(*unit)
         };
         (0..each[0].len()).map(mixed).collect()

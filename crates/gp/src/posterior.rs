@@ -29,14 +29,21 @@ impl Posterior {
         let mut whitener = Mat::zeros(y.len(), y.len());
         invert_lower_triangular(whitener.as_mut(), factors.L(), Par::Seq);
         let whitened = &whitener * ColRef::from_slice(y);
-        Ok(Self { weights: whitener.transpose() * &whitened, misfit: whitened.squared_norm_l2(), kernel, rows, whitener })
+        Ok(Self {
+            weights: whitener.transpose() * &whitened,
+            misfit: whitened.squared_norm_l2(),
+            kernel,
+            rows,
+            whitener,
+        })
     }
 
     /// The negative logarithm of the labels' density at the best overall scale, less a constant
     /// that depends on their number alone.
     pub(crate) fn loss(&self) -> f64 {
         let count = self.weights.nrows() as f64;
-        let log_root_determinant: f64 = self.whitener.diagonal().column_vector().iter().map(|value| -value.ln()).sum();
+        let log_root_determinant: f64 =
+            self.whitener.diagonal().column_vector().iter().map(|value| -value.ln()).sum();
         count / 2.0 * (self.misfit / count).ln() + log_root_determinant
     }
 
@@ -61,8 +68,10 @@ impl Posterior {
     pub(crate) fn predict(&self, rows: &Embedded) -> Vec<Moments> {
         let rows = self.kernel.weigh(rows);
         let covariances = self.covariances(&rows);
-        let (means, (_, variances)) = (&covariances * &self.weights, self.explain(&rows, &covariances));
-        let moments = |(&mean, variance): (&f64, f64)| (mean, (variance + self.kernel.noise) * self.scale());
+        let (means, (_, variances)) =
+            (&covariances * &self.weights, self.explain(&rows, &covariances));
+        let moments =
+            |(&mean, variance): (&f64, f64)| (mean, (variance + self.kernel.noise) * self.scale());
         means.iter().zip(variances).map(moments).collect()
     }
 
@@ -71,7 +80,10 @@ impl Posterior {
         let moments = |(i, label): (usize, &f64)| {
             let (precision, weight) = (self.whitener.col(i).squared_norm_l2(), self.weights[i]);
             let misfit_of_the_others = (self.misfit - weight * weight / precision).max(0.0);
-            (label - weight / precision, misfit_of_the_others / (y.len() as f64 - 2.0).max(1.0) / precision)
+            (
+                label - weight / precision,
+                misfit_of_the_others / (y.len() as f64 - 2.0).max(1.0) / precision,
+            )
         };
         y.iter().enumerate().map(moments).collect()
     }

@@ -69,7 +69,10 @@ impl Space {
             views.push(View::of_inputs(pool, &standardiser, Map::Bent(bends, again)));
         }
         if knob("iso", 1.0) > 0.0 {
-            views.push(View::isotropic(Map::Plain, vec![(pool.ncols() as f64).sqrt().recip(); pool.ncols()]));
+            views.push(View::isotropic(
+                Map::Plain,
+                vec![(pool.ncols() as f64).sqrt().recip(); pool.ncols()],
+            ));
         }
         views.extend(View::whitened(sample.as_ref())?);
         let views = views.into_iter().map(Arc::new).collect();
@@ -82,13 +85,17 @@ impl Space {
             fewlabel_linalg::check_matrix(x)?;
         }
         let mut x = self.standardiser.apply(x);
-        x.col_iter_mut().flat_map(|column| column.iter_mut()).for_each(|value| *value = value.clamp(-FARTHEST, FARTHEST));
+        x.col_iter_mut()
+            .flat_map(|column| column.iter_mut())
+            .for_each(|value| *value = value.clamp(-FARTHEST, FARTHEST));
         Ok(x)
     }
 }
 
 fn bend(bends: &[Option<Bend>], x: MatRef<'_, f64>) -> Mat<f64> {
-    Mat::from_fn(x.nrows(), x.ncols(), |i, j| bends[j].map_or(x[(i, j)], |bend| bend.apply(x[(i, j)])))
+    Mat::from_fn(x.nrows(), x.ncols(), |i, j| {
+        bends[j].map_or(x[(i, j)], |bend| bend.apply(x[(i, j)]))
+    })
 }
 
 impl View {
@@ -98,12 +105,19 @@ impl View {
         let (mut scales, mut inputs, mut curved) = (Vec::new(), Vec::new(), Vec::new());
         for (input, group) in groups.iter().enumerate() {
             // Undoing the standardising of levels keeps a rare one from lying far from the rest.
-            let deviation = |j| if group.len() > 1 { two_valued_deviation(pool, standardiser, j) } else { 1.0 };
+            let deviation =
+                |j| if group.len() > 1 { two_valued_deviation(pool, standardiser, j) } else { 1.0 };
             let variance: f64 = group.clone().map(|j| deviation(j).powi(2)).sum();
-            let norm = (variance * groups.len() as f64 / if group.len() > 2 { knob("cat", 1.0) } else { 1.0 }).sqrt().max(f64::MIN_POSITIVE);
+            let norm = (variance * groups.len() as f64
+                / if group.len() > 2 { knob("cat", 1.0) } else { 1.0 })
+            .sqrt()
+            .max(f64::MIN_POSITIVE);
             scales.extend(group.clone().map(|j| deviation(j) / norm));
             inputs.extend(group.clone().map(|_| input));
-            if groups.len() <= MOST_CURVED_INPUTS && columns::high_rows(pool.col(group.start)).is_none() && knob("waves", 1.0) > 0.0 {
+            if groups.len() <= MOST_CURVED_INPUTS
+                && columns::high_rows(pool.col(group.start)).is_none()
+                && knob("waves", 1.0) > 0.0
+            {
                 curved.push(group.start);
             }
         }
@@ -118,13 +132,19 @@ impl View {
     /// the weak ones. These views lift them.
     fn whitened(sample: MatRef<'_, f64>) -> Result<Vec<Self>, Error> {
         let pca = Arc::new(Pca::fit(sample, MOST_COMPONENTS)?);
-        let moment = |power: f64| pca.variances().iter().map(|variance| variance.powf(power)).sum::<f64>();
+        let moment =
+            |power: f64| pca.variances().iter().map(|variance| variance.powf(power)).sum::<f64>();
         let directions = moment(1.0).powi(2) / moment(2.0);
-        let few_directions = directions < sample.ncols().min(sample.nrows()) as f64 / knob("few", 3.0);
+        let few_directions =
+            directions < sample.ncols().min(sample.nrows()) as f64 / knob("few", 3.0);
         let view = |power: f64| {
             let floor = 1e-12 * pca.variances()[0];
-            let scale = |&variance: &f64| (variance.max(floor).powf(power - 1.0) / moment(power)).sqrt();
-            Self::isotropic(Map::Components(pca.clone()), pca.variances().iter().map(scale).collect())
+            let scale =
+                |&variance: &f64| (variance.max(floor).powf(power - 1.0) / moment(power)).sqrt();
+            Self::isotropic(
+                Map::Components(pca.clone()),
+                pca.variances().iter().map(scale).collect(),
+            )
         };
         Ok(if few_directions { vec![view(0.5), view(0.25)] } else { Vec::new() })
     }
@@ -149,7 +169,8 @@ impl View {
                 let (mut sine, mut cosine) = (frequency * value.clamp(-4.0, 4.0)).sin_cos();
                 let mut amplitude = self.scales[j] / norm;
                 for wave in (WAVES * place..WAVES * (place + 1)).step_by(2) {
-                    (waves[(i, wave)], waves[(i, wave + 1)]) = (amplitude * sine, amplitude * cosine);
+                    (waves[(i, wave)], waves[(i, wave + 1)]) =
+                        (amplitude * sine, amplitude * cosine);
                     (sine, cosine) = (2.0 * sine * cosine, 1.0 - 2.0 * sine * sine);
                     amplitude *= decay;
                 }
@@ -166,5 +187,7 @@ impl View {
 fn two_valued_deviation(pool: MatRef<'_, f64>, standardiser: &Standardiser, column: usize) -> f64 {
     let first = pool[(0, column)];
     let other = pool.col(column).iter().find(|&&value| value != first);
-    other.map_or(0.0, |other| 0.5 * standardiser.deviation(column) / (other / 2.0 - first / 2.0).abs())
+    other.map_or(0.0, |other| {
+        0.5 * standardiser.deviation(column) / (other / 2.0 - first / 2.0).abs()
+    })
 }

@@ -23,7 +23,11 @@ pub(crate) struct Warp {
 impl Transform {
     /// The transforms that the labels allow.
     pub(crate) fn for_labels(labels: &[f64]) -> &'static [Self] {
-        if labels.iter().all(|&label| label > 0.0) { &[Self::None, Self::Root, Self::Log] } else { &[Self::None] }
+        if labels.iter().all(|&label| label > 0.0) {
+            &[Self::None, Self::Root, Self::Log]
+        } else {
+            &[Self::None]
+        }
     }
 
     fn apply(self, label: f64) -> f64 {
@@ -60,18 +64,26 @@ impl Warp {
         let centre = values().sum::<f64>() / count;
         let spread = (values().map(|value| (value - centre).powi(2)).sum::<f64>() / count).sqrt();
         let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
-        let ceiling = if transform == Transform::None { f64::INFINITY } else { high + (high - low) * crate::knob("ceiling", 0.25) };
+        let ceiling = if transform == Transform::None {
+            f64::INFINITY
+        } else {
+            high + (high - low) * crate::knob("ceiling", 0.25)
+        };
         Self { transform, centre, spread: if spread > 0.0 { spread } else { 1.0 }, ceiling }
     }
 
     pub(crate) fn apply(&self, labels: &[f64]) -> Vec<f64> {
-        labels.iter().map(|&label| (self.transform.apply(label) - self.centre) / self.spread).collect()
+        labels
+            .iter()
+            .map(|&label| (self.transform.apply(label) - self.centre) / self.spread)
+            .collect()
     }
 
     /// What to add to the log density of the warped labels to get that of the labels, and the
     /// log prior of the transform.
     pub(crate) fn log_weight(&self, labels: &[f64]) -> f64 {
-        let stretch = |&label: &f64| (self.transform.slope(self.transform.apply(label)) * self.spread).ln();
+        let stretch =
+            |&label: &f64| (self.transform.slope(self.transform.apply(label)) * self.spread).ln();
         let prior = if self.transform == Transform::None { 0.0 } else { -crate::knob("tp", 2.0) };
         prior - labels.iter().map(stretch).sum::<f64>()
     }

@@ -8,7 +8,9 @@ use rand::RngExt;
 fn pool(rows: usize) -> (Mat<f64>, Vec<f64>) {
     let mut rng = Seed::new(4).rng();
     let x = Mat::from_fn(rows, 3, |_, _| rng.random_range(-1.0..1.0f64));
-    let y = (0..rows).map(|i| 10.0 + (3.0 * x[(i, 0)]).sin() + x[(i, 1)] + rng.random_range(-0.1..0.1)).collect();
+    let y = (0..rows)
+        .map(|i| 10.0 + (3.0 * x[(i, 0)]).sin() + x[(i, 1)] + rng.random_range(-0.1..0.1))
+        .collect();
     (x, y)
 }
 
@@ -17,7 +19,10 @@ fn fit(x: &Mat<f64>, labels: &[f64]) -> (Gp, Vec<Prediction>) {
     let gp = Gp::fit(&Space::new(x.as_ref()).unwrap(), x.subrows(0, labels.len()), labels).unwrap();
     let predictions = gp.predict(x.as_ref(), Level::default()).unwrap();
     for p in predictions.iter().chain(&gp.leave_one_out(Level::default()).unwrap()) {
-        assert!(p.value.is_finite() && p.low <= p.value && p.value <= p.high && p.deviation >= 0.0, "{p:?}");
+        assert!(
+            p.value.is_finite() && p.low <= p.value && p.value <= p.high && p.deviation >= 0.0,
+            "{p:?}"
+        );
     }
     let gains = Design::new(&gp, x.as_ref(), 20, 100).unwrap().gains();
     assert!(gains.iter().all(|gain| gain.is_finite() && *gain >= 0.0));
@@ -47,7 +52,10 @@ fn repeated_rows_with_different_labels_are_noise() {
     let x = Mat::from_fn(20, 2, |i, j| ((i % 2) * j) as f64);
     let labels = Vec::from_iter((0..20).map(|i| [-1.0, 9.0, 1.0, 11.0][i % 4]));
     let second = fit(&x, &labels).1[1];
-    assert!((second.value - 10.0).abs() < 0.2 && (second.deviation - 1.1).abs() < 0.3, "{second:?}");
+    assert!(
+        (second.value - 10.0).abs() < 0.2 && (second.deviation - 1.1).abs() < 0.3,
+        "{second:?}"
+    );
 }
 
 #[test]
@@ -76,7 +84,9 @@ fn units_do_not_matter() {
     let plain = fit(&x, &y[..20]).1;
     for unit in [1e-300, 1e300] {
         let scaled = fit(&(&x * unit), &Vec::from_iter(y[..20].iter().map(|y| y * unit))).1;
-        assert!(plain.iter().zip(scaled).all(|(a, b)| (b.value / unit / a.value - 1.0).abs() < 1e-6));
+        assert!(
+            plain.iter().zip(scaled).all(|(a, b)| (b.value / unit / a.value - 1.0).abs() < 1e-6)
+        );
     }
 }
 
@@ -85,7 +95,9 @@ fn thousands_of_labels_reach_the_noise() {
     let (x, y) = pool(Gp::MOST_LABELS + 300);
     let noise = 0.1 / 3f64.sqrt();
     let predictions = fit(&x, &y[..Gp::MOST_LABELS + 100]).1;
-    assert!(error(&predictions[Gp::MOST_LABELS + 100..], &y[Gp::MOST_LABELS + 100..]) < 1.1 * noise);
+    assert!(
+        error(&predictions[Gp::MOST_LABELS + 100..], &y[Gp::MOST_LABELS + 100..]) < 1.1 * noise
+    );
 }
 
 #[test]

@@ -45,11 +45,11 @@ impl Pca {
     pub fn variances(&self) -> &[f64] {
         &self.variances
     }
-}
-
-impl Pca {
     /// Each row's place on a map of the first two components. A missing second one is 0.
     pub fn places(&self, x: MatRef<'_, f64>) -> Vec<(f64, f64)> {
-        self.project(x).row_iter().map(|row| (row[0], row.iter().nth(1).copied().unwrap_or(0.0))).collect()
+        self.project(x)
+            .row_iter()
+            .map(|row| (row[0], row.iter().nth(1).copied().unwrap_or(0.0)))
+            .collect()
     }
 }

@@ -8,7 +8,9 @@ mod ranks;
 mod significance;
 
 pub use independent::{DunnPair, dunn, kruskal_wallis};
-pub use measures::{auc, correlation, first_reaching, mean, quantile, rmse, standard_deviation, trapezoid};
+pub use measures::{
+    auc, correlation, first_reaching, mean, quantile, rmse, standard_deviation, trapezoid,
+};
 pub use paired::{SignedRank, Wilcoxon, Zeros, friedman};
 pub use prediction::{Level, Prediction, expected_rmse};
 pub use ranks::{competition_ranks, midranks};

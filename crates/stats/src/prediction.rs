@@ -26,7 +26,11 @@ impl std::str::FromStr for Level {
     /// Takes `0.9` or `90%`.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-        let share = number.trim().parse::<f64>().ok().and_then(|number| Self::try_from(number / whole).ok());
+        let share = number
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .and_then(|number| Self::try_from(number / whole).ok());
         share.ok_or("give a share between 0 and 1, such as 0.9 or 90%")
     }
 }
@@ -75,6 +79,7 @@ impl Prediction {
 /// The root mean squared error that the predictions expect of themselves. `None` if there are
 /// none, or one is a guess.
 pub fn expected_rmse<'a>(predictions: impl IntoIterator<Item = &'a Prediction>) -> Option<f64> {
-    let deviations: Vec<f64> = predictions.into_iter().map(|prediction| prediction.deviation).collect();
+    let deviations: Vec<f64> =
+        predictions.into_iter().map(|prediction| prediction.deviation).collect();
     crate::rmse(&deviations, &vec![0.0; deviations.len()]).ok()
 }

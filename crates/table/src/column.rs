@@ -50,7 +50,9 @@ impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Text(text) => f.write_str(text),
-            Self::Number(number) if number == 0.0 || (1e-7..1e16).contains(&number.abs()) => write!(f, "{number}"),
+            Self::Number(number) if number == 0.0 || (1e-7..1e16).contains(&number.abs()) => {
+                write!(f, "{number}")
+            }
             Self::Number(number) => write!(f, "{number:e}"),
         }
     }
@@ -107,7 +109,9 @@ impl Column {
     pub fn get(&self, row: usize) -> Value<'_> {
         match self.numbers.get(row) {
             Some(number) if !number.is_nan() => Value::Number(*number),
-            _ => Value::Text(&self.text[row.checked_sub(1).map_or(0, |above| self.ends[above])..self.ends[row]]),
+            _ => Value::Text(
+                &self.text[row.checked_sub(1).map_or(0, |above| self.ends[above])..self.ends[row]],
+            ),
         }
     }
 

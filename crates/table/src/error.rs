@@ -16,22 +16,34 @@ impl Error {
     }
 
     /// The file, row and column, as far as they are known.
-pub fn place(&self) -> &str {
-    &self.place
-}
-
-/// What is wrong there, and the remedy.
-pub fn problem(&self) -> &str {
-    &self.problem
-}
-
-/// A problem with the row that a spreadsheet shows as `number`, which leaving it out solves.
-    pub(crate) fn in_row(file: &str, number: usize, problem: impl fmt::Display) -> Self {
-        Self::new(format!("{file}, row {number}"), format!("{problem}, or leave the row out with --skip-rows {number}"))
+    pub fn place(&self) -> &str {
+        &self.place
     }
 
-    pub(crate) fn past_limit(place: impl fmt::Display, limit: impl fmt::Display, what: &str) -> Self {
-        Self::new(place, format!("this is past the limit of {limit} {what}; split the table or remove what is not needed"))
+    /// What is wrong there, and the remedy.
+    pub fn problem(&self) -> &str {
+        &self.problem
+    }
+
+    /// A problem with the row that a spreadsheet shows as `number`, which leaving it out solves.
+    pub(crate) fn in_row(file: &str, number: usize, problem: impl fmt::Display) -> Self {
+        Self::new(
+            format!("{file}, row {number}"),
+            format!("{problem}, or leave the row out with --skip-rows {number}"),
+        )
+    }
+
+    pub(crate) fn past_limit(
+        place: impl fmt::Display,
+        limit: impl fmt::Display,
+        what: &str,
+    ) -> Self {
+        Self::new(
+            place,
+            format!(
+                "this is past the limit of {limit} {what}; split the table or remove what is not needed"
+            ),
+        )
     }
 }
 
@@ -45,7 +57,10 @@ impl std::error::Error for Error {}
 
 /// `text` with a space for each character that would steer a terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), " ")
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        " ",
+    )
 }
 
 /// A user's text in quotes, cut short if it is long.

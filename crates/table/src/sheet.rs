@@ -27,11 +27,16 @@ impl Sheet {
         }
         Self::check_size(&name, rows, columns.len())?;
         let row_numbers = (2..).take(rows).collect();
-        Self { name, columns, header_row: 1, row_numbers, comma_separated: false }.with_checked_names()
+        Self { name, columns, header_row: 1, row_numbers, comma_separated: false }
+            .with_checked_names()
     }
 
     pub(crate) fn check_size(name: &str, rows: usize, columns: usize) -> Result<(), Error> {
-        let sizes = [(rows, limits::ROWS, "rows"), (columns, limits::COLUMNS, "columns"), (rows.saturating_mul(columns), limits::CELLS, "cells")];
+        let sizes = [
+            (rows, limits::ROWS, "rows"),
+            (columns, limits::COLUMNS, "columns"),
+            (rows.saturating_mul(columns), limits::CELLS, "cells"),
+        ];
         match sizes.into_iter().find(|(size, limit, _)| size > limit) {
             Some((_, limit, what)) => Err(Error::past_limit(name, limit, what)),
             None => Ok(()),
@@ -51,7 +56,10 @@ impl Sheet {
                 column.name = format!("column {letter}");
             }
             if let Some(first) = seen.insert(column.name.clone(), letter.clone()) {
-                let problem = format!("columns {first} and {letter} are both called {}; rename one", quoted(&column.name));
+                let problem = format!(
+                    "columns {first} and {letter} are both called {}; rename one",
+                    quoted(&column.name)
+                );
                 return Err(Error::new(format!("{}, row {}", self.name, self.header_row), problem));
             }
             kept.push(column);
@@ -66,11 +74,11 @@ impl Sheet {
     }
 
     /// The same without any folders, for a page that may be passed on.
-pub fn file_name(&self) -> &str {
-    self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
-}
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
+    }
 
-/// The columns, from the left.
+    /// The columns, from the left.
     pub fn columns(&self) -> &[Column] {
         &self.columns
     }
@@ -94,7 +102,8 @@ pub fn file_name(&self) -> &str {
     pub fn position(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.name == name).or_else(|| {
             let name = folded(name);
-            let mut alike = (0..self.columns.len()).filter(|&j| folded(&self.columns[j].name) == name);
+            let mut alike =
+                (0..self.columns.len()).filter(|&j| folded(&self.columns[j].name) == name);
             alike.next().filter(|_| alike.next().is_none())
         })
     }
@@ -104,26 +113,43 @@ pub fn file_name(&self) -> &str {
         self.position(name).ok_or_else(|| {
             let names = || self.columns.iter().map(Column::name);
             let likeness = |other: &str| strsim::jaro_winkler(&folded(name), &folded(other));
-            let nearest = names().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|other| likeness(other) > 0.75);
-            let offer = nearest.map_or(".".into(), |other| format!("; did you mean {}?", quoted(other)));
-            let problem = format!("there is no column {}{offer} The columns in row {} are {}. {advice}", quoted(name), self.header_row, listed(names().map(quoted)));
+            let nearest = names()
+                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+                .filter(|other| likeness(other) > 0.75);
+            let offer =
+                nearest.map_or(".".into(), |other| format!("; did you mean {}?", quoted(other)));
+            let problem = format!(
+                "there is no column {}{offer} The columns in row {} are {}. {advice}",
+                quoted(name),
+                self.header_row,
+                listed(names().map(quoted))
+            );
             Error::new(&self.name, problem.trim_end())
         })
     }
 
     /// The row of each ID in a column, which must give every row one of its own.
-    pub fn rows_by_id(&self, column: usize) -> Result<HashMap<std::borrow::Cow<'_, str>, usize>, Error> {
+    pub fn rows_by_id(
+        &self,
+        column: usize,
+    ) -> Result<HashMap<std::borrow::Cow<'_, str>, usize>, Error> {
         let mut rows = HashMap::with_capacity(self.rows());
         for (row, value) in self.columns[column].values().enumerate() {
             let problem = match rows.entry(value.trimmed()) {
                 _ if value.is_empty() => "is no ID".into(),
-                Entry::Occupied(first) => format!("is the ID of row {} too", self.row_number(*first.get())),
+                Entry::Occupied(first) => {
+                    format!("is the ID of row {} too", self.row_number(*first.get()))
+                }
                 Entry::Vacant(place) => {
                     place.insert(row);
                     continue;
                 }
             };
-            return Err(self.cell_error(row, column, format!("{problem}; give each row an ID of its own")));
+            return Err(self.cell_error(
+                row,
+                column,
+                format!("{problem}; give each row an ID of its own"),
+            ));
         }
         Ok(rows)
     }
@@ -131,7 +157,8 @@ pub fn file_name(&self) -> &str {
     /// An error that names a cell and quotes it. `problem` continues the sentence.
     pub fn cell_error(&self, row: usize, column: usize, problem: impl Display) -> Error {
         let column = &self.columns[column];
-        let place = format!("{}, row {}, column {}", self.name, self.row_number(row), quoted(&column.name));
+        let place =
+            format!("{}, row {}, column {}", self.name, self.row_number(row), quoted(&column.name));
         Error::new(place, format!("{} {problem}", quoted(column.get(row))))
     }
 

@@ -1,8 +1,8 @@
 //! The column that is to be predicted.
 
 use crate::inputs::strays;
-use crate::values::levels::Levels;
 use crate::values::Reader;
+use crate::values::levels::Levels;
 use crate::{Column, Decimal, Error, Sheet, Spelling, Value, limits};
 use fewlabel_alr_strategies::Cell;
 
@@ -33,10 +33,12 @@ impl Target {
     /// Reads the column `name`.
     pub fn read(sheet: &Sheet, name: &str, spelling: &Spelling) -> Result<Self, Error> {
         let (column, reader) = (sheet.find(name, "")?, Reader::new(sheet, spelling));
-        let numbers = reader.numbers(column, STATES, "write a number, pending, failed or nothing").map_err(|error| {
-            // A row of units or totals is the likelier cause, and has the better message.
-            strays::check(&reader, &[]).err().unwrap_or(error)
-        })?;
+        let numbers = reader
+            .numbers(column, STATES, "write a number, pending, failed or nothing")
+            .map_err(|error| {
+                // A row of units or totals is the likelier cause, and has the better message.
+                strays::check(&reader, &[]).err().unwrap_or(error)
+            })?;
         let cell = |(value, number): (Value<'_>, f64)| match value {
             _ if !number.is_nan() => Cell::Measured(number),
             _ if value.is_gap() => Cell::Open,
@@ -88,8 +90,14 @@ impl Classes {
     /// Reads the column `name`.
     pub fn read(sheet: &Sheet, name: &str, spelling: &Spelling) -> Result<Self, Error> {
         let column = sheet.find(name, "")?;
-        let too_many = || sheet.column_error(column, format!("this is past the limit of {} classes; for a target of numbers, use `fewlabel predict`", limits::LEVELS));
-        let levels = Levels::read(sheet, column, spelling.keep_case, limits::LEVELS + 1, |value| value.is_empty())?.ok_or_else(too_many)?;
+        let too_many = || {
+            sheet.column_error(column, format!("this is past the limit of {} classes; for a target of numbers, use `fewlabel predict`", limits::LEVELS))
+        };
+        let levels =
+            Levels::read(sheet, column, spelling.keep_case, limits::LEVELS + 1, |value| {
+                value.is_empty()
+            })?
+            .ok_or_else(too_many)?;
         Ok(Self { first: usize::from(levels.keys.first().is_some_and(String::is_empty)), levels })
     }
 

@@ -9,8 +9,8 @@ mod variance;
 
 use crate::{Cell, Error, Pool, Scorer, Seed};
 use committee::{Committee, Disagreement};
-use geometric::{Central, Farthest};
 use fewlabel_gp::Design;
+use geometric::{Central, Farthest};
 use rand::RngExt;
 use variance::Variance;
 

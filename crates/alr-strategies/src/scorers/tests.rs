@@ -92,7 +92,8 @@ fn emcm() {
 #[test]
 fn igs() {
     check(Scorer::Igs, |pool, row| {
-        let product = |&m: &usize| distance(pool, row, m) * (predict(pool, &MEASURED, row) - label(m)).abs();
+        let product =
+            |&m: &usize| distance(pool, row, m) * (predict(pool, &MEASURED, row) - label(m)).abs();
         MEASURED.iter().map(product).fold(f64::MAX, f64::min)
     });
 }

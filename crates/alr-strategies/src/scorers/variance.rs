@@ -52,18 +52,33 @@ impl Plan {
     fn new(gp: &Gp, query: &Query<'_>) -> Result<Self, Error> {
         let pool = query.pool;
         let seed = pool.seed().named("shortlist").numbered(query.measured.len() as u64);
-        let drawn = rand::seq::index::sample(&mut seed.rng(), pool.rows(), pool.rows().min(SHORTLIST + query.measured.len()));
+        let drawn = rand::seq::index::sample(
+            &mut seed.rng(),
+            pool.rows(),
+            pool.rows().min(SHORTLIST + query.measured.len()),
+        );
         let unmeasured = drawn.into_iter().filter(|row| query.measured.binary_search(row).is_err());
         let mut rows: Vec<usize> = unmeasured.take(SHORTLIST).collect();
         let shortlisted = rows.len();
         rows.extend(Vec::from_iter(query.pending.iter().filter(|row| !rows.contains(row))));
         let x = select_rows(pool.inputs(), &rows);
-        let design = Design::new(gp, x.as_ref(), REFERENCE.min(shortlisted), pool.rows() - query.measured.len())?;
-        Ok(Self { design, places: rows.into_iter().zip(0..).collect(), shortlisted, committed: Vec::new() })
+        let design = Design::new(
+            gp,
+            x.as_ref(),
+            REFERENCE.min(shortlisted),
+            pool.rows() - query.measured.len(),
+        )?;
+        Ok(Self {
+            design,
+            places: rows.into_iter().zip(0..).collect(),
+            shortlisted,
+            committed: Vec::new(),
+        })
     }
 
     fn can_reach(&self, pending: &[usize]) -> bool {
-        pending.iter().all(|row| self.places.contains_key(row)) && self.committed.iter().all(|row| pending.binary_search(row).is_ok())
+        pending.iter().all(|row| self.places.contains_key(row))
+            && self.committed.iter().all(|row| pending.binary_search(row).is_ok())
     }
 }
 
@@ -90,6 +105,10 @@ impl Score for Variance {
                 scores[position] = values[place];
             }
         }
-        if scores.iter().any(|&score| score > 0.0) { Ok(scores) } else { self.off_the_shortlist.score(query, candidates) }
+        if scores.iter().any(|&score| score > 0.0) {
+            Ok(scores)
+        } else {
+            self.off_the_shortlist.score(query, candidates)
+        }
     }
 }

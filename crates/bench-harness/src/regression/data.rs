@@ -3,15 +3,18 @@
 use crate::Error;
 use crate::manifest::Source;
 use faer::Mat;
+use fewlabel_alr_strategies::Cell;
 use fewlabel_datasets::{Store, Table, sha256};
 use fewlabel_linalg::{Pca, Standardiser};
-use fewlabel_alr_strategies::Cell;
-use fewlabel_table::{Blank, Column, DateFormat, Decimal, Delimiter, Encoding, Inputs, Layout, Roles, RowSet, Sheet, Spelling, Target};
+use fewlabel_table::{
+    Blank, Column, DateFormat, Decimal, Delimiter, Encoding, Inputs, Layout, Roles, RowSet, Sheet,
+    Spelling, Target,
+};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt::Display;
-use std::str::FromStr;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
+use std::str::FromStr;
 use toml::Spanned;
 
 const MIN_ROWS: usize = 5;
@@ -27,16 +30,16 @@ pub(super) struct DataKeys {
     #[serde(default)]
     categorical: Vec<String>,
     #[serde(default)]
-inputs: Vec<String>,
-sheet: Option<String>,
-header_row: Option<usize>,
-skip_rows: Option<Spelled<RowSet>>,
-delimiter: Option<Spelled<Delimiter>>,
-encoding: Option<Spelled<Encoding>>,
-decimal: Option<Spelled<Decimal>>,
-date_format: Option<Spelled<DateFormat>>,
-blank: Option<Spelled<Blank>>,
-components: Option<NonZeroU16>,
+    inputs: Vec<String>,
+    sheet: Option<String>,
+    header_row: Option<usize>,
+    skip_rows: Option<Spelled<RowSet>>,
+    delimiter: Option<Spelled<Delimiter>>,
+    encoding: Option<Spelled<Encoding>>,
+    decimal: Option<Spelled<Decimal>>,
+    date_format: Option<Spelled<DateFormat>>,
+    blank: Option<Spelled<Blank>>,
+    components: Option<NonZeroU16>,
     credit: Option<String>,
     #[serde(default)]
     pub(super) optional: bool,
@@ -83,8 +86,8 @@ pub(super) struct Dataset {
     pub(super) inputs: Mat<f64>,
     pub(super) targets: Vec<f64>,
     /// What was left out or filled in.
-pub(super) notes: Vec<String>,
-/// Of the numbers, before standardising, and of the facts.
+    pub(super) notes: Vec<String>,
+    /// Of the numbers, before standardising, and of the facts.
     pub(super) sha256: String,
 }
 
@@ -99,18 +102,18 @@ pub(super) fn load(keys: &DataKeys, source: &Source, store: &Store) -> Result<Lo
     let registered = Table::named(name).filter(|_| keys.path.is_none());
     let path = source.resolve(&keys.path.clone().unwrap_or_default());
     let keys_of_header = Vec::from_iter(keys.target.as_deref());
-let sheet = match registered.map(|table| table.csv(store)) {
-    Some(Ok(text)) => Sheet::parse(name, text.into(), &Layout::default(), &keys_of_header)?,
-    Some(Err(error)) => return Ok(Loaded::Missing(error.to_string())),
-    None if !path.exists() => {
-        return Ok(Loaded::Missing(format!("supply it as {}", path.display())));
-    }
-    None => Sheet::read(&path, &keys.layout(), &keys_of_header)?,
-};
-let (columns, targets) = keys.read(&sheet, registered.is_some())?;
-let inputs = columns.matrix(&Vec::from_iter(0..sheet.rows()));
-let categorical = columns.all().iter().filter(|input| input.is_categorical()).count();
-let numeric = columns.all().len() - categorical;
+    let sheet = match registered.map(|table| table.csv(store)) {
+        Some(Ok(text)) => Sheet::parse(name, text.into(), &Layout::default(), &keys_of_header)?,
+        Some(Err(error)) => return Ok(Loaded::Missing(error.to_string())),
+        None if !path.exists() => {
+            return Ok(Loaded::Missing(format!("supply it as {}", path.display())));
+        }
+        None => Sheet::read(&path, &keys.layout(), &keys_of_header)?,
+    };
+    let (columns, targets) = keys.read(&sheet, registered.is_some())?;
+    let inputs = columns.matrix(&Vec::from_iter(0..sheet.rows()));
+    let categorical = columns.all().iter().filter(|input| input.is_categorical()).count();
+    let numeric = columns.all().len() - categorical;
     if targets.len() < MIN_ROWS || targets.iter().all(|&target| target == targets[0]) {
         return Err(Error::data(
             name,
@@ -132,11 +135,16 @@ let numeric = columns.all().len() - categorical;
     if let Some(components) = keys.components {
         inputs = standardise(project(&inputs, components.get().into())?)?;
     }
-    let map = Pca::fit(inputs.as_ref(), 2)?.places(inputs.as_ref()).into_iter().map(|(x, y)| (x as f32, y as f32)).collect();
+    let map = Pca::fit(inputs.as_ref(), 2)?
+        .places(inputs.as_ref())
+        .into_iter()
+        .map(|(x, y)| (x as f32, y as f32))
+        .collect();
     let facts =
         Facts { name: name.clone(), credit, numeric, categorical, features: inputs.ncols(), map };
-    let notes = columns.left_out_note().into_iter().chain(columns.notes().map(String::from)).collect();
-Ok(Loaded::Table(Box::new(Dataset { facts, inputs, targets, notes, sha256: sha256(&bytes) })))
+    let notes =
+        columns.left_out_note().into_iter().chain(columns.notes().map(String::from)).collect();
+    Ok(Loaded::Table(Box::new(Dataset { facts, inputs, targets, notes, sha256: sha256(&bytes) })))
 }
 
 impl DataKeys {
@@ -144,7 +152,8 @@ impl DataKeys {
         let mut layout = Layout::default();
         (layout.sheet, layout.header_row) = (self.sheet.clone(), self.header_row);
         layout.skip_rows.extend(self.skip_rows.clone().map(|rows| rows.0));
-        (layout.delimiter, layout.encoding) = (self.delimiter.map(|text| text.0), self.encoding.map(|text| text.0));
+        (layout.delimiter, layout.encoding) =
+            (self.delimiter.map(|text| text.0), self.encoding.map(|text| text.0));
         layout
     }
 
@@ -152,12 +161,22 @@ impl DataKeys {
     fn read(&self, sheet: &Sheet, registered: bool) -> Result<(Inputs, Vec<f64>), Error> {
         let (mut roles, mut spelling) = (Roles::default(), Spelling::default());
         (roles.ignore, roles.categorical) = (self.ignore.clone(), self.categorical.clone());
-        roles.inputs = if registered && self.inputs.is_empty() { vec!["*".into()] } else { self.inputs.clone() };
-        (spelling.decimal, spelling.date_format) = (self.decimal.map(|text| text.0), self.date_format.map(|text| text.0));
+        roles.inputs = if registered && self.inputs.is_empty() {
+            vec!["*".into()]
+        } else {
+            self.inputs.clone()
+        };
+        (spelling.decimal, spelling.date_format) =
+            (self.decimal.map(|text| text.0), self.date_format.clone().map(|text| text.0));
         spelling.blank = self.blank.map(|text| text.0);
-        let name = self.target.as_deref().or(sheet.columns().last().map(Column::name)).unwrap_or_default();
+        let name =
+            self.target.as_deref().or(sheet.columns().last().map(Column::name)).unwrap_or_default();
         let (column, target) = (sheet.find(name, "")?, Target::read(sheet, name, &spelling)?);
-        let value = |(row, cell): (usize, &Cell)| cell.value().ok_or_else(|| sheet.cell_error(row, column, "is not a number; a study needs every row's result"));
+        let value = |(row, cell): (usize, &Cell)| {
+            cell.value().ok_or_else(|| {
+                sheet.cell_error(row, column, "is not a number; a study needs every row's result")
+            })
+        };
         let targets = target.cells().iter().enumerate().map(value).collect::<Result<_, _>>()?;
         Ok((Inputs::read(sheet, &[name], &[], &roles, &spelling)?, targets))
     }

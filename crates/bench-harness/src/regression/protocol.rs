@@ -2,7 +2,9 @@
 
 use crate::Error;
 use faer::MatRef;
-use fewlabel_alr_strategies::{self as strategies, Learner, Level, Model, Pool, Seed, Settings, Strategy};
+use fewlabel_alr_strategies::{
+    self as strategies, Learner, Level, Model, Pool, Seed, Settings, Strategy,
+};
 use fewlabel_linalg::select_rows;
 use fewlabel_stats::{correlation, expected_rmse, rmse};
 use rand::seq::SliceRandom;
@@ -23,7 +25,10 @@ impl Method {
         Self { name: name.into(), strategy, model }
     }
 
-    pub(super) fn parse(name: &str, strategy: impl Fn(&str) -> Result<Strategy, strategies::Error>) -> Result<Self, strategies::Error> {
+    pub(super) fn parse(
+        name: &str,
+        strategy: impl Fn(&str) -> Result<Strategy, strategies::Error>,
+    ) -> Result<Self, strategies::Error> {
         let (strategy, model) = match name.rsplit_once('+') {
             Some((first, model)) => (strategy(first)?, model.parse()?),
             None => strategy(name).map(|strategy| (strategy.clone(), strategy.model()))?,
@@ -100,7 +105,13 @@ impl Protocol {
     }
 
     /// One run on the standardised rows `x`, of which there must be at least three.
-    pub fn run<'a>(&self, x: MatRef<'_, f64>, y: &[f64], methods: impl IntoIterator<Item = &'a Method>, seed: Seed) -> Result<Run, Error> {
+    pub fn run<'a>(
+        &self,
+        x: MatRef<'_, f64>,
+        y: &[f64],
+        methods: impl IntoIterator<Item = &'a Method>,
+        seed: Seed,
+    ) -> Result<Run, Error> {
         fewlabel_linalg::Error::check_targets(x.nrows(), y)?;
         if y.len() < 3 {
             return Err(Error::data("", "a run needs at least three rows"));
@@ -108,18 +119,27 @@ impl Protocol {
         let mut order: Vec<usize> = (0..y.len()).collect();
         order.shuffle(&mut seed.named("pool").rng());
         let size = ((self.pool_share * y.len() as f64).round() as usize).clamp(2, y.len() - 1);
-        let (x, y) = (select_rows(x, &order), order.iter().map(|&row| y[row]).collect::<Vec<f64>>());
+        let (x, y) =
+            (select_rows(x, &order), order.iter().map(|&row| y[row]).collect::<Vec<f64>>());
         let pool = Pool::new(x.subrows(0, size).to_owned(), self.settings.clone(), seed)?;
         let mut run = Run { labels: self.label_counts(&pool), methods: BTreeMap::new() };
         for method in methods {
-            let picks = Learner::new(&pool, &method.strategy, 1).run(pool.budget(), |row| y[row])?;
-            let mut trace = Trace { picks: picks.iter().map(|&row| order[row]).collect(), ..Trace::default() };
+            let picks =
+                Learner::new(&pool, &method.strategy, 1).run(pool.budget(), |row| y[row])?;
+            let mut trace =
+                Trace { picks: picks.iter().map(|&row| order[row]).collect(), ..Trace::default() };
             for rows in run.labels.iter().map(|&count| &picks[..count]) {
-                let model = method.model.fit(&pool, rows, &Vec::from_iter(rows.iter().map(|&row| y[row])))?;
+                let model = method.model.fit(
+                    &pool,
+                    rows,
+                    &Vec::from_iter(rows.iter().map(|&row| y[row])),
+                )?;
                 let mut predicted = if self.calibration && rows.len() < size {
                     let predictions = model.predict(x.as_ref(), Level::default())?;
                     let open = (0..size).filter(|row| !rows.contains(row));
-                    trace.calibration.push(Calibration::of(open.map(|row| (y[row], predictions[row])))?);
+                    trace
+                        .calibration
+                        .push(Calibration::of(open.map(|row| (y[row], predictions[row])))?);
                     predictions.iter().map(|prediction| prediction.value).collect()
                 } else {
                     model.values(x.as_ref())?
@@ -138,7 +158,9 @@ impl Protocol {
     fn label_counts(&self, pool: &Pool) -> Vec<usize> {
         let (first, span) = (pool.start_rows(), pool.budget() - pool.start_rows());
         let steps = self.checkpoints.map_or(span, |count| span.min(count - 1));
-        (0..=steps).map(|step| first + (span as f64 * step as f64 / steps.max(1) as f64).round() as usize).collect()
+        (0..=steps)
+            .map(|step| first + (span as f64 * step as f64 / steps.max(1) as f64).round() as usize)
+            .collect()
     }
 }
 

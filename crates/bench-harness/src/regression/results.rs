@@ -78,7 +78,8 @@ impl Results {
     pub(super) fn new(
         tables: Vec<TableResults>,
         methods: &[Method],
-        ablation: (&[Method], usize), has_checkpoints: bool,
+        ablation: (&[Method], usize),
+        has_checkpoints: bool,
         partial: bool,
     ) -> Self {
         let names =
@@ -87,7 +88,8 @@ impl Results {
             tables,
             methods: names(methods),
             ablation: names(ablation.0),
-            ablation_runs: ablation.1, has_checkpoints,
+            ablation_runs: ablation.1,
+            has_checkpoints,
             partial,
         }
     }
@@ -141,7 +143,13 @@ impl Results {
                     Ok(run.methods.get(method).ok_or_else(missing)?.curve(setting, measure))
                 });
                 let counts = Vec::from_iter(table.runs[0].labels.iter().map(|&count| count as f64));
-                let area = |curve: &[f64]| if self.has_checkpoints { stats::trapezoid(&counts, curve) } else { stats::auc(curve) };
+                let area = |curve: &[f64]| {
+                    if self.has_checkpoints {
+                        stats::trapezoid(&counts, curve)
+                    } else {
+                        stats::auc(curve)
+                    }
+                };
                 Cell::new(&curves.collect::<Result<Vec<_>, Error>>()?, area)
             };
             cells.push(methods.iter().map(cell).collect::<Result<_, _>>()?);
@@ -170,7 +178,10 @@ struct Cell {
 }
 
 impl Cell {
-    fn new(curves: &[&[f64]], area: impl Fn(&[f64]) -> Result<f64, stats::Error>) -> Result<Self, Error> {
+    fn new(
+        curves: &[&[f64]],
+        area: impl Fn(&[f64]) -> Result<f64, stats::Error>,
+    ) -> Result<Self, Error> {
         let at = |point| {
             mean(&curves.iter().filter_map(|curve| curve.get(point).copied()).collect::<Vec<f64>>())
         };

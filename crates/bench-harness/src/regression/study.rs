@@ -102,7 +102,9 @@ impl Study {
         let mut protocol = Protocol::new(keys.settings.clone());
         protocol.calibration = keys.protocol.calibration;
         match &keys.protocol.checkpoints {
-            Some(count) if *count.get_ref() < 2 => return Err(source.error(count, "a curve needs at least 2 checkpoints")),
+            Some(count) if *count.get_ref() < 2 => {
+                return Err(source.error(count, "a curve needs at least 2 checkpoints"));
+            }
             Some(count) => protocol = protocol.checkpoints((*count.get_ref()).into()),
             None => {}
         }
@@ -147,6 +149,13 @@ impl Study {
         {
             match load(data, &self.source, &options.store)? {
                 Loaded::Table(table) => {
+                    if !table.notes.is_empty() {
+                        output.remark(format!(
+                            "In {}: {}",
+                            table.facts.name,
+                            table.notes.join(" ")
+                        ));
+                    }
                     let settings = (&self.protocol, &self.methods, &self.ablation, ablation_runs);
                     tables.push((
                         output.include(&table.facts.name, &table.sha256, &settings)?,
@@ -181,7 +190,9 @@ impl Study {
             finished,
             &self.methods,
             (&self.ablation, ablation_runs),
-            keys.protocol.checkpoints.is_some(), output.is_partial());
+            keys.protocol.checkpoints.is_some(),
+            output.is_partial(),
+        );
         output.csv("auc", &results.auc_table()?)?;
         Ok((results, output))
     }

@@ -34,46 +34,95 @@ pub struct Classifier {
 impl Classifier {
     /// Learns the one target of `options`, from `sheet` and any classes kept apart in `labels`.
     pub fn new(sheet: Sheet, labels: Option<&Sheet>, options: &Options) -> Result<Self, Error> {
-        let [name] = &options.targets[..] else { return Err(Error::at("--target", "classify takes exactly one")) };
+        let [name] = &options.targets[..] else {
+            return Err(Error::at("--target", "classify takes exactly one"));
+        };
         let classes = match labels {
-            Some(labels) => Classes::read(&merged(&sheet, &Labels::match_up(labels, &sheet, options)?, name)?, name, &options.spelling)?,
+            Some(labels) => Classes::read(
+                &merged(&sheet, &Labels::match_up(labels, &sheet, options)?, name)?,
+                name,
+                &options.spelling,
+            )?,
             None => Classes::read(&sheet, name, &options.spelling)?,
         };
-        let name = sheet.position(name).map_or(name.as_str(), |position| sheet.columns()[position].name()).to_owned();
-        let progress = Vec::from_iter((0..sheet.rows()).map(|row| classes.of(row).map_or(Progress::Open, |_| Progress::Measured)));
-        let mut inputs = Inputs::read(&sheet, &[&name], &progress, &options.roles, &options.spelling)?;
+        let name = sheet
+            .position(name)
+            .map_or(name.as_str(), |position| sheet.columns()[position].name())
+            .to_owned();
+        let progress = Vec::from_iter(
+            (0..sheet.rows())
+                .map(|row| classes.of(row).map_or(Progress::Open, |_| Progress::Measured)),
+        );
+        let mut inputs =
+            Inputs::read(&sheet, &[&name], &progress, &options.roles, &options.spelling)?;
         inputs.sort_by_name();
         let seed = Seed::new(options.seed);
         let order = Order::new(&sheet, &inputs, options.roles.id.as_deref(), seed);
-        let (labelled, y): (Vec<usize>, Vec<usize>) = order.rows().filter_map(|row| Some((row, classes.of(row)?))).unzip();
+        let (labelled, y): (Vec<usize>, Vec<usize>) =
+            order.rows().filter_map(|row| Some((row, classes.of(row)?))).unzip();
 
-        let (place, count) = (format!("{}, column \"{name}\"", sheet.name()), classes.names().len());
+        let (place, count) =
+            (format!("{}, column \"{name}\"", sheet.name()), classes.names().len());
         if count < 2 {
             return Err(Error::at(place, "it needs at least two classes; label some rows of each"));
         } else if count > 20 && 2 * count > y.len() {
-            return Err(Error::at(place, format!("it has {count} classes in {} rows; for a target of numbers, use `fewlabel predict`", y.len())));
+            return Err(Error::at(
+                place,
+                format!(
+                    "it has {count} classes in {} rows; for a target of numbers, use `fewlabel predict`",
+                    y.len()
+                ),
+            ));
         } else if y.len() * inputs.width() > MOST_NUMBERS {
-            return Err(Error::at(place, format!("labelled rows times inputs is past the limit of {MOST_NUMBERS}; use fewer of either")));
+            return Err(Error::at(
+                place,
+                format!(
+                    "labelled rows times inputs is past the limit of {MOST_NUMBERS}; use fewer of either"
+                ),
+            ));
         }
         let training = Training::choose(inputs.matrix(&labelled), y, count, seed)?;
         let (held_out, model) = (training.held_out()?, training.finish()?);
-        Ok(Self { sheet, inputs, options: options.clone(), name, classes, labelled, held_out, model })
+        Ok(Self {
+            sheet,
+            inputs,
+            options: options.clone(),
+            name,
+            classes,
+            labelled,
+            held_out,
+            model,
+        })
     }
 
     /// The share of labelled rows that get their class from an ensemble that did not see them.
     pub fn accuracy(&self) -> f64 {
-        let is_right = |&(place, &row): &(usize, &usize)| Some(most_probable(self.held_out.col_as_slice(place))) == self.classes.of(row);
-        self.labelled.iter().enumerate().filter(is_right).count() as f64 / self.labelled.len() as f64
+        let is_right = |&(place, &row): &(usize, &usize)| {
+            Some(most_probable(self.held_out.col_as_slice(place))) == self.classes.of(row)
+        };
+        self.labelled.iter().enumerate().filter(is_right).count() as f64
+            / self.labelled.len() as f64
     }
 
     /// How the table was read and how well it was learnt, in a few sentences.
     pub fn reading(&self) -> Vec<String> {
         let mut sizes = vec![0; self.classes.names().len()];
-        self.labelled.iter().filter_map(|&row| self.classes.of(row)).for_each(|class| sizes[class] += 1);
-        let listed = Vec::from_iter(self.classes.names().iter().zip(&sizes).map(|(name, size)| format!("{name} ({size})")));
-        let commonest = sizes.iter().max().map_or(0.0, |&size| size as f64 / self.labelled.len() as f64);
+        self.labelled
+            .iter()
+            .filter_map(|&row| self.classes.of(row))
+            .for_each(|class| sizes[class] += 1);
+        let listed = Vec::from_iter(
+            self.classes.names().iter().zip(&sizes).map(|(name, size)| format!("{name} ({size})")),
+        );
+        let commonest =
+            sizes.iter().max().map_or(0.0, |&size| size as f64 / self.labelled.len() as f64);
         let mut lines = describe(&self.sheet, &self.inputs);
-        lines.push(format!("Classes of {}: {}. {} open.", self.name, listed.join(", "), self.sheet.rows() - self.labelled.len()));
+        lines.push(format!(
+            "Classes of {}: {}. {} open.",
+            self.name,
+            listed.join(", "),
+            self.sheet.rows() - self.labelled.len()
+        ));
         lines.push(format!(
             "Cross-validated accuracy: {:.1}% in {FOLDS} folds, with up to {} for each class. Guessing the commonest class: {:.1}%.",
             100.0 * self.accuracy(),
@@ -97,7 +146,10 @@ impl Classifier {
             let probabilities = self.held_out.col_as_slice(place);
             verdicts[row] = verdict(probabilities);
             // The paper's cap at 1 would tie all mistakes, the slight with the glaring.
-            difficulties[row] = self.classes.of(row).map_or(f64::NAN, |class| divergence(probabilities, class) / 2.0);
+            difficulties[row] = self
+                .classes
+                .of(row)
+                .map_or(f64::NAN, |class| divergence(probabilities, class) / 2.0);
         }
         Ok(self.listing(&self.sheet, &self.inputs, &verdicts, difficulties))
     }
@@ -105,7 +157,12 @@ impl Classifier {
     /// The same for the rows of another sheet, whose columns are matched by name.
     pub fn classify_on<'a>(&self, other: &'a Sheet) -> Result<Listing<'a>, Error> {
         let inputs = self.inputs.read_from(other, &self.options.spelling)?;
-        let listing = self.listing(other, &inputs, &self.verdicts(&inputs, other.rows())?, vec![f64::NAN; other.rows()]);
+        let listing = self.listing(
+            other,
+            &inputs,
+            &self.verdicts(&inputs, other.rows())?,
+            vec![f64::NAN; other.rows()],
+        );
         Ok(listing.with_notes(self.inputs.notes()))
     }
 
@@ -118,15 +175,26 @@ impl Classifier {
         Ok(verdicts)
     }
 
-    fn listing<'a>(&self, sheet: &'a Sheet, inputs: &Inputs, verdicts: &[(usize, f64)], difficulties: Vec<f64>) -> Listing<'a> {
+    fn listing<'a>(
+        &self,
+        sheet: &'a Sheet,
+        inputs: &Inputs,
+        verdicts: &[(usize, f64)],
+        difficulties: Vec<f64>,
+    ) -> Listing<'a> {
         let rows = Vec::from_iter(0..sheet.rows());
         let after = vec![
-            Column::new(format!("{}_predicted", self.name), verdicts.iter().map(|&(class, _)| Value::Text(&self.classes.names()[class]))),
+            Column::new(
+                format!("{}_predicted", self.name),
+                verdicts.iter().map(|&(class, _)| Value::Text(&self.classes.names()[class])),
+            ),
             Column::of_numbers("confidence", verdicts.iter().map(|&(_, confidence)| confidence)),
             Column::of_numbers("difficulty", difficulties),
         ];
         let before = vec![row_numbers(sheet, &rows)];
-        Listing::around(sheet, rows, before, after).with_numbers(inputs, []).with_notes(inputs.notes().chain(self.classes.note()))
+        Listing::around(sheet, rows, before, after)
+            .with_numbers(inputs, [])
+            .with_notes(inputs.notes().chain(self.classes.note()))
     }
 }
 
@@ -142,10 +210,14 @@ fn merged(table: &Sheet, labels: &Labels<'_>, name: &str) -> Result<Sheet, Error
         Err(_) if labels.column(name).is_some() => vec![Value::EMPTY; table.rows()],
         found => table.columns()[found?].values().collect(),
     };
-    for (place, (&row, value)) in labels.rows.iter().zip(labels.column(name).into_iter().flat_map(Column::values)).enumerate() {
+    for (place, (&row, value)) in
+        labels.rows.iter().zip(labels.column(name).into_iter().flat_map(Column::values)).enumerate()
+    {
         if cells[row].is_empty() {
             cells[row] = value;
-        } else if !value.is_empty() && value.trimmed().to_lowercase() != cells[row].trimmed().to_lowercase() {
+        } else if !value.is_empty()
+            && value.trimmed().to_lowercase() != cells[row].trimmed().to_lowercase()
+        {
             return Err(labels.conflict(place, name, table));
         }
     }

@@ -10,12 +10,17 @@ use std::path::PathBuf;
 
 /// Tells you which rows of your table to measure next, predicts the rest, and says when to stop.
 #[derive(Parser)]
-#[command(name = "fewlabel", bin_name = "fewlabel", version, after_help = "\
+#[command(
+    name = "fewlabel",
+    bin_name = "fewlabel",
+    version,
+    after_help = "\
 Keep one row for each candidate, and a target column that holds a number, \"pending\", \"failed\" or nothing.
 
 Example:
   fewlabel example concrete -o mixes.csv
-  fewlabel suggest mixes.csv --target compressive_strength")]
+  fewlabel suggest mixes.csv --target compressive_strength"
+)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub(super) command: Command,
@@ -27,7 +32,9 @@ pub(super) struct Arguments {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// The rows to measure next, best first
-    #[command(after_help = "Example:\n  fewlabel suggest mixes.xlsx --target strength -n 8 -o next.xlsx")]
+    #[command(
+        after_help = "Example:\n  fewlabel suggest mixes.xlsx --target strength -n 8 -o next.xlsx"
+    )]
     Suggest {
         /// How many rows
         #[arg(short = 'n', long, default_value = "5", value_name = "N")]
@@ -38,7 +45,9 @@ pub(super) enum Command {
         to: Destination,
     },
     /// A value and an interval for every row
-    #[command(after_help = "Example:\n  fewlabel predict mixes.csv --target strength --on new-mixes.csv --level 0.95")]
+    #[command(
+        after_help = "Example:\n  fewlabel predict mixes.csv --target strength --on new-mixes.csv --level 0.95"
+    )]
     Predict {
         /// The share of true values that the intervals should hold
         #[arg(long, default_value = "0.9", value_name = "SHARE")]
@@ -51,7 +60,9 @@ pub(super) enum Command {
         to: Destination,
     },
     /// How good the model is, and whether more labels will help
-    #[command(after_help = "Example:\n  fewlabel status mixes.csv --target strength --html status.html")]
+    #[command(
+        after_help = "Example:\n  fewlabel status mixes.csv --target strength --html status.html"
+    )]
     Status {
         /// Also write a page with figures
         #[arg(long, value_name = "FILE")]
@@ -72,7 +83,9 @@ Example:
         table: TableArguments,
     },
     /// On a fully labelled table: what each strategy would have saved
-    #[command(after_help = "Example:\n  fewlabel simulate last-year.csv --target strength --strategy variance-reduction,igs --html saved.html")]
+    #[command(
+        after_help = "Example:\n  fewlabel simulate last-year.csv --target strength --strategy variance-reduction,igs --html saved.html"
+    )]
     Simulate {
         /// How often to replay the campaign [default: 20]
         #[arg(long, value_name = "N")]
@@ -118,7 +131,9 @@ Example:
         to: Destination,
     },
     /// Writes the completion script for a shell
-    #[command(after_help = "Example:\n  fewlabel completions bash > ~/.local/share/bash-completion/completions/fewlabel")]
+    #[command(
+        after_help = "Example:\n  fewlabel completions bash > ~/.local/share/bash-completion/completions/fewlabel"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -230,21 +245,27 @@ pub(super) struct OtherTable {
 }
 
 fn strategy_help() -> String {
-    let names = Vec::from_iter(Strategy::names().map(|name| if name == "bl" { "random" } else { name }));
-    format!("How rows are picked: {} [default: the first, or rd-emcm with --model ridge]", names.join(", "))
+    let names =
+        Vec::from_iter(Strategy::names().map(|name| if name == "bl" { "random" } else { name }));
+    format!(
+        "How rows are picked: {} [default: the first, or rd-emcm with --model ridge]",
+        names.join(", ")
+    )
 }
 
 impl TableArguments {
     pub(super) fn options(&self) -> Options {
         let mut options = Options::new(&self.target);
         let Options { layout, spelling, roles, .. } = &mut options;
-        (layout.sheet, layout.header_row, layout.skip_rows) = (self.sheet.clone(), self.header_row, self.skip_rows.clone());
+        (layout.sheet, layout.header_row, layout.skip_rows) =
+            (self.sheet.clone(), self.header_row, self.skip_rows.clone());
         (layout.delimiter, layout.encoding) = (self.delimiter, self.encoding);
-        (spelling.decimal, spelling.date_format) = (self.decimal, self.date_format);
+        (spelling.decimal, spelling.date_format) = (self.decimal, self.date_format.clone());
         (spelling.blank, spelling.keep_case) = (self.blank, self.keep_case);
         (roles.id, roles.inputs) = (self.id.clone(), self.inputs.clone());
         (roles.ignore, roles.categorical) = (self.ignore.clone(), self.categorical.clone());
-        let (strategy, model) = (self.strategy.first().cloned(), self.model.unwrap_or(options.model));
+        let (strategy, model) =
+            (self.strategy.first().cloned(), self.model.unwrap_or(options.model));
         Options { new_target: self.new_target, strategy, model, seed: self.seed, ..options }
     }
 }
@@ -254,7 +275,12 @@ fn every_command_has_an_example() {
     let command = <Arguments as clap::CommandFactory>::command();
     for subcommand in command.get_subcommands() {
         let example = subcommand.get_after_help().unwrap().to_string();
-        let words = example.rsplit_once("Example:").unwrap().1.split_whitespace().take_while(|&word| word != ">");
+        let words = example
+            .rsplit_once("Example:")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .take_while(|&word| word != ">");
         assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
     }
     command.debug_assert();

@@ -15,11 +15,15 @@ impl Command {
     pub(super) fn run(self) -> Result<(), Failure> {
         self.check_usage()?;
         match self {
-            Self::Suggest { count, table, to } => to.write(&table.campaign()?.suggest(count.get())?),
+            Self::Suggest { count, table, to } => {
+                to.write(&table.campaign()?.suggest(count.get())?)
+            }
             Self::Predict { level, table, other, to } => {
                 let campaign = table.campaign()?;
                 match other.read(&campaign.options, &campaign.input_names())? {
-                    Some(other) => to.write(&campaign.predict_on(&other, level).map_err(about_other)?),
+                    Some(other) => {
+                        to.write(&campaign.predict_on(&other, level).map_err(about_other)?)
+                    }
                     None => to.write(&campaign.predict(level)?),
                 }
             }
@@ -31,8 +35,13 @@ impl Command {
             Self::Label { table } => label::run(&table),
             Self::Simulate { runs, budget, html, table, to } => {
                 let campaign = table.campaign()?;
-                let trial = Trial { strategies: table.strategy, runs: runs.unwrap_or(Trial::default().runs), budget };
-                let bar = ProgressBar::new(u64::from(trial.runs.get()) * campaign.targets.len() as u64);
+                let trial = Trial {
+                    strategies: table.strategy,
+                    runs: runs.unwrap_or(Trial::default().runs),
+                    budget,
+                };
+                let bar =
+                    ProgressBar::new(u64::from(trial.runs.get()) * campaign.targets.len() as u64);
                 let simulation = campaign.simulate(&trial, || bar.inc(1));
                 bar.finish_and_clear();
                 let simulation = simulation?;
@@ -53,7 +62,9 @@ impl Command {
             Self::Run(study) => study.run(),
             Self::Example { name, full, to } => {
                 let example = Example::new(&name, full)?;
-                to.write(&example.listing().with_notes([format!("The target is {}.", example.target())]))
+                to.write(
+                    &example.listing().with_notes([format!("The target is {}.", example.target())]),
+                )
             }
             Self::Completions { shell } => {
                 let mut script = Vec::new();
@@ -67,14 +78,24 @@ impl Command {
     fn check_usage(&self) -> Result<(), Failure> {
         let (table, other, html, to): (_, _, _, Option<&Destination>) = match self {
             Self::Suggest { table, to, .. } => (table, &None, &None, Some(to)),
-            Self::Predict { table, other, to, .. } | Self::Classify { table, other, to } => (table, &other.on, &None, Some(to)),
-            Self::Status { table, html, to } | Self::Simulate { table, html, to, .. } => (table, &None, html, Some(to)),
+            Self::Predict { table, other, to, .. } | Self::Classify { table, other, to } => {
+                (table, &other.on, &None, Some(to))
+            }
+            Self::Status { table, html, to } | Self::Simulate { table, html, to, .. } => {
+                (table, &None, html, Some(to))
+            }
             Self::Label { table } => (table, &None, &None, None),
             Self::Example { to, .. } => return to.check(),
             Self::Run(_) | Self::Completions { .. } => return Ok(()),
         };
-        if matches!(self, Self::Classify { .. }) && (table.model.is_some() || !table.strategy.is_empty() || table.options().targets.len() > 1) {
-            return Err(Failure::Usage("classify takes one --target, and no --strategy or --model".into()));
+        if matches!(self, Self::Classify { .. })
+            && (table.model.is_some()
+                || !table.strategy.is_empty()
+                || table.options().targets.len() > 1)
+        {
+            return Err(Failure::Usage(
+                "classify takes one --target, and no --strategy or --model".into(),
+            ));
         } else if table.strategy.len() > 1 && !matches!(self, Self::Simulate { .. }) {
             return Err(Failure::Usage("only simulate takes more than one --strategy".into()));
         }
@@ -88,7 +109,8 @@ impl TableArguments {
     fn read(&self) -> Result<(Sheet, Option<Sheet>, Options), Error> {
         let options = self.options();
         let sheet = Sheet::read(&self.path, &options.layout, &options.keys())?;
-        let labels = self.labels.as_ref().map(|path| labels_file::read(path, &options)).transpose()?;
+        let labels =
+            self.labels.as_ref().map(|path| labels_file::read(path, &options)).transpose()?;
         Ok((sheet, labels, options))
     }
 
@@ -101,20 +123,33 @@ impl TableArguments {
 impl OtherTable {
     fn read(self, options: &Options, inputs: &[&str]) -> Result<Option<Sheet>, Error> {
         let mut layout = Layout::default();
-        (layout.sheet, layout.header_row, layout.skip_rows) = (self.on_sheet, self.on_header_row, self.on_skip_rows);
+        (layout.sheet, layout.header_row, layout.skip_rows) =
+            (self.on_sheet, self.on_header_row, self.on_skip_rows);
         (layout.delimiter, layout.encoding) = (options.layout.delimiter, options.layout.encoding);
-        self.on.map(|path| Sheet::read(&path, &layout, inputs).map_err(|error| about_other(error.into()))).transpose()
+        self.on
+            .map(|path| {
+                Sheet::read(&path, &layout, inputs).map_err(|error| about_other(error.into()))
+            })
+            .transpose()
     }
 }
 
 /// The remedies for the second table have options of their own.
 fn about_other(error: Error) -> Error {
     let Error::Table(error) = error else { return error };
-    let renamed = |problem: String, option: &str| problem.replace(&format!("--{option}"), &format!("--on-{option}"));
-    Error::at(error.place(), ["sheet", "header-row", "skip-rows"].into_iter().fold(error.problem().into(), renamed))
+    let renamed = |problem: String, option: &str| {
+        problem.replace(&format!("--{option}"), &format!("--on-{option}"))
+    };
+    Error::at(
+        error.place(),
+        ["sheet", "header-row", "skip-rows"].into_iter().fold(error.problem().into(), renamed),
+    )
 }
 
-fn write_page(path: Option<PathBuf>, page: impl FnOnce() -> Result<String, Error>) -> Result<(), Error> {
+fn write_page(
+    path: Option<PathBuf>,
+    page: impl FnOnce() -> Result<String, Error>,
+) -> Result<(), Error> {
     let Some(path) = path else { return Ok(()) };
     let page = page()?;
     write_atomically(&path, |out| out.write_all(page.as_bytes()))?;
@@ -124,11 +159,17 @@ fn write_page(path: Option<PathBuf>, page: impl FnOnce() -> Result<String, Error
 
 impl Study {
     fn run(self) -> Result<(), Failure> {
-        let out = self.out.unwrap_or_else(|| Path::new("results").join(self.manifest.file_stem().unwrap_or_default()));
+        let out = self.out.unwrap_or_else(|| {
+            Path::new("results").join(self.manifest.file_stem().unwrap_or_default())
+        });
         let store = if self.offline { Store::from_env().offline() } else { Store::from_env() };
         let bar = ProgressBar::no_length();
         let shown = bar.clone();
-        let options = fewlabel_bench_harness::Options::new(out).store(store).quick(self.quick).runs(self.runs).strict(self.strict);
+        let options = fewlabel_bench_harness::Options::new(out)
+            .store(store)
+            .quick(self.quick)
+            .runs(self.runs)
+            .strict(self.strict);
         let options = options.on_progress(move |finished, total| {
             shown.set_length(total as u64);
             shown.set_position(finished as u64);
@@ -136,7 +177,7 @@ impl Study {
         let outcome = Manifest::read(&self.manifest)?.run(&options);
         bar.finish_and_clear();
         let outcome = outcome?;
-        tell(&outcome.left_out);
+        tell(outcome.left_out.iter().chain(&outcome.notes));
         to_stdout(|out| writeln!(out, "{}", outcome.index.display()))
     }
 }

@@ -37,14 +37,21 @@ pub(super) fn run(table: &TableArguments) -> Result<(), Failure> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if [&table.path, &path].iter().any(|path| *path == Path::new("-")) {
         return Err(Failure::Usage("label reads your answers from standard input, so the table and the labels must be files".into()));
-    } else if ["xlsx", "xlsm", "xls", "ods", "parquet", "json"].iter().any(|other| extension == *other) {
-        return Err(Failure::Usage("label writes its answers as CSV; give --labels a name that ends in .csv".into()));
+    } else if ["xlsx", "xlsm", "xls", "ods", "parquet", "json"]
+        .iter()
+        .any(|other| extension == *other)
+    {
+        return Err(Failure::Usage(
+            "label writes its answers as CSV; give --labels a name that ends in .csv".into(),
+        ));
     }
     check_paths(&[&table.path], &[&path])?;
     let sheet = Sheet::read(&table.path, &options.layout, &options.keys())?;
     let file = LabelsFile::lock(&path)?;
     let campaign = Campaign::new(sheet, Some(&file.read(&options)?), &options)?;
-    tell(campaign.reading().iter().map(String::as_str).chain(campaign.inputs.notes()).chain([HELP]));
+    tell(
+        campaign.reading().iter().map(String::as_str).chain(campaign.inputs.notes()).chain([HELP]),
+    );
 
     let mut session = Session { campaign, file, steps: Vec::new() };
     let outcome = session.converse();
@@ -58,16 +65,25 @@ impl Session {
         let mut current = None;
         loop {
             let is_unfinished = |&row: &usize| self.campaign.cells(row).contains(&Cell::Open);
-            let Some(row) = current.filter(is_unfinished).map_or_else(|| self.next_row(), |row| Ok(Some(row)))? else {
+            let Some(row) = current
+                .filter(is_unfinished)
+                .map_or_else(|| self.next_row(), |row| Ok(Some(row)))?
+            else {
                 tell(["No open row is left to show."]);
                 return Ok(());
             };
-            let target = self.campaign.cells(row).iter().position(|&cell| cell == Cell::Open).unwrap_or(0);
+            let target =
+                self.campaign.cells(row).iter().position(|&cell| cell == Cell::Open).unwrap_or(0);
             self.show(row)?;
             current = match self.ask(target)? {
                 Answer::Cell(cell) => {
                     let saved = self.file.change(&mut self.campaign, row, target, Cell::Open, cell);
-saved.map_err(|error| Error::at(format!("the answer for {} was not saved", self.campaign.id_of(row)), error))?;
+                    saved.map_err(|error| {
+                        Error::at(
+                            format!("the answer for {} was not saved", self.campaign.id_of(row)),
+                            error,
+                        )
+                    })?;
                     self.steps.push(Step::Saved { row, target, cell });
                     Some(row)
                 }
@@ -86,39 +102,68 @@ saved.map_err(|error| Error::at(format!("the answer for {} was not saved", self.
         let mut hidden = Vec::new();
         for step in &self.steps {
             let &Step::Deferred { row } = step else { continue };
-            for (place, target) in self.campaign.targets.iter_mut().enumerate().filter(|(_, target)| target.cells[row] == Cell::Open) {
+            for (place, target) in self
+                .campaign
+                .targets
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, target)| target.cells[row] == Cell::Open)
+            {
                 target.cells[row] = Cell::Skipped;
                 hidden.push((place, row));
             }
         }
         let picked = self.campaign.pick(1);
-        hidden.into_iter().for_each(|(target, row)| self.campaign.targets[target].cells[row] = Cell::Open);
+        hidden
+            .into_iter()
+            .for_each(|(target, row)| self.campaign.targets[target].cells[row] = Cell::Open);
         Ok(picked?.first().copied())
     }
 
     /// The row of the step that was taken back.
     fn undo(&mut self) -> Result<Option<usize>, Error> {
         let row = match self.steps.last() {
-            Some(&Step::Saved { row, target, cell }) => self.file.change(&mut self.campaign, row, target, cell, Cell::Open).map(|()| Some(row))?,
+            Some(&Step::Saved { row, target, cell }) => self
+                .file
+                .change(&mut self.campaign, row, target, cell, Cell::Open)
+                .map(|()| Some(row))?,
             Some(&Step::Deferred { row }) => Some(row),
             None => None,
         };
         self.steps.pop();
-        tell([row.map_or("There is nothing to undo since this command began.".into(), |row| format!("Took back the answer for {}.", self.campaign.id_of(row)))]);
+        tell([row.map_or("There is nothing to undo since this command began.".into(), |row| {
+            format!("Took back the answer for {}.", self.campaign.id_of(row))
+        })]);
         Ok(row)
     }
 
     fn show(&self, row: usize) -> Result<(), Failure> {
         let sheet = &self.campaign.sheet;
-        let filled = Vec::from_iter(sheet.columns().iter().filter(|column| !column.get(row).is_empty()));
+        let filled =
+            Vec::from_iter(sheet.columns().iter().filter(|column| !column.get(row).is_empty()));
         let shown = &filled[..filled.len().min(SHOWN_COLUMNS)];
-        let width = shown.iter().map(|column| column.name().chars().count()).max().unwrap_or(0).min(40);
+        let width =
+            shown.iter().map(|column| column.name().chars().count()).max().unwrap_or(0).min(40);
         to_stdout(|out| {
-            writeln!(out, "\nRow {}, ID {}", sheet.row_number(row), printable(&self.campaign.id_of(row)))?;
+            writeln!(
+                out,
+                "\nRow {}, ID {}",
+                sheet.row_number(row),
+                printable(&self.campaign.id_of(row))
+            )?;
             for column in shown {
-                writeln!(out, "  {:width$}  {}", printable(column.name()), printable(&column.get(row).to_string()))?;
+                writeln!(
+                    out,
+                    "  {:width$}  {}",
+                    printable(column.name()),
+                    printable(&column.get(row).to_string())
+                )?;
             }
-            if shown.len() < filled.len() { writeln!(out, "  and {}", counted(filled.len() - shown.len(), "more column")) } else { Ok(()) }
+            if shown.len() < filled.len() {
+                writeln!(out, "  and {}", counted(filled.len() - shown.len(), "more column"))
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -136,11 +181,16 @@ saved.map_err(|error| Error::at(format!("the answer for {} was not saved", self.
                 "skip" | "s" => return Ok(Answer::Cell(Cell::Skipped)),
                 "undo" | "u" => return Ok(Answer::Undo),
                 "quit" | "q" | "exit" => return Ok(Answer::Quit),
-                text => match target.in_table.parse_answer(line.trim(), &self.campaign.options.spelling) {
-                    Some(Cell::Open) => tell([HELP]),
-                    None => tell([format!("\"{text}\" cannot be read as one number, and was not saved. {HELP}")]),
-                    Some(cell) => return Ok(Answer::Cell(cell)),
-                },
+                text => {
+                    match target.in_table.parse_answer(line.trim(), &self.campaign.options.spelling)
+                    {
+                        Some(Cell::Open) => tell([HELP]),
+                        None => tell([format!(
+                            "\"{text}\" cannot be read as one number, and was not saved. {HELP}"
+                        )]),
+                        Some(cell) => return Ok(Answer::Cell(cell)),
+                    }
+                }
             }
         }
     }

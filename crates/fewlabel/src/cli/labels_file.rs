@@ -15,7 +15,11 @@ pub(super) fn read(path: &Path, options: &Options) -> Result<Sheet, Error> {
     let mut layout = Layout::default();
     let plain = Sheet::read(path, &layout, &options.keys());
     layout.encoding = options.layout.encoding;
-    Ok(if layout.encoding.is_some() { plain.or_else(|_| Sheet::read(path, &layout, &options.keys()))? } else { plain? })
+    Ok(if layout.encoding.is_some() {
+        plain.or_else(|_| Sheet::read(path, &layout, &options.keys()))?
+    } else {
+        plain?
+    })
 }
 
 /// A labels file that this process alone may write, until it is dropped.
@@ -29,40 +33,76 @@ impl LabelsFile {
     pub(super) fn lock(path: &Path) -> Result<Self, Error> {
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
         let name = format!(".{}.lock", real.file_name().unwrap_or_default().display());
-        let failed = |reason| Error::at(path.display(), format!("cannot be locked for writing: {reason}"));
-        let lock = File::options().append(true).create(true).open(real.with_file_name(name)).map_err(failed)?;
+        let failed =
+            |reason| Error::at(path.display(), format!("cannot be locked for writing: {reason}"));
+        let lock = File::options()
+            .append(true)
+            .create(true)
+            .open(real.with_file_name(name))
+            .map_err(failed)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { path: path.into(), _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(Error::at(path.display(), "another `fewlabel label` is writing to it; quit that one, or use another file")),
+            Err(TryLockError::WouldBlock) => Err(Error::at(
+                path.display(),
+                "another `fewlabel label` is writing to it; quit that one, or use another file",
+            )),
             Err(TryLockError::Error(reason)) => Err(failed(reason)),
         }
     }
 
     /// The file as it is now. One that is missing or empty has only the ID's header.
     pub(super) fn read(&self, options: &Options) -> Result<Sheet, Error> {
-        if self.path.metadata().map_or_else(|error| error.kind() == std::io::ErrorKind::NotFound, |file| file.len() == 0) {
-            return Ok(Sheet::new(self.path.display().to_string(), Vec::from_iter(options.roles.id.iter().map(|id| Column::new(id, []))))?);
+        if self.path.metadata().map_or_else(
+            |error| error.kind() == std::io::ErrorKind::NotFound,
+            |file| file.len() == 0,
+        ) {
+            return Ok(Sheet::new(
+                self.path.display().to_string(),
+                Vec::from_iter(options.roles.id.iter().map(|id| Column::new(id, []))),
+            )?);
         }
         let sheet = read(&self.path, options)?;
         if sheet.header_row() > 1 {
-            return Err(Error::at(sheet.name(), "the rows above its header would be lost when it is rewritten; move them elsewhere"));
+            return Err(Error::at(
+                sheet.name(),
+                "the rows above its header would be lost when it is rewritten; move them elsewhere",
+            ));
         }
         Ok(sheet)
     }
 
     /// Changes one cell from `old` to `new`, and brings `campaign` up to date with the whole file.
-    pub(super) fn change(&self, campaign: &mut Campaign, row: usize, target: usize, old: Cell, new: Cell) -> Result<(), Error> {
+    pub(super) fn change(
+        &self,
+        campaign: &mut Campaign,
+        row: usize,
+        target: usize,
+        old: Cell,
+        new: Cell,
+    ) -> Result<(), Error> {
         let sheet = self.read(&campaign.options)?;
-        let mut grid = Grid::new(campaign, &Labels::match_up(&sheet, &campaign.sheet, &campaign.options)?)?;
-        grid.change(campaign, row, target, old, new).ok_or_else(|| Error::at(sheet.name(), "this cell was changed in the file meanwhile; look at it there"))?;
+        let mut grid =
+            Grid::new(campaign, &Labels::match_up(&sheet, &campaign.sheet, &campaign.options)?)?;
+        grid.change(campaign, row, target, old, new).ok_or_else(|| {
+            Error::at(sheet.name(), "this cell was changed in the file meanwhile; look at it there")
+        })?;
         let mut bytes = Vec::new();
-grid.listing().write(Format::Csv, &mut bytes).map_err(|reason| Error::at(sheet.name(), reason))?;
-// Read back first, so that a file which could not be read again never reaches the disk.
-let sheet = Sheet::parse(sheet.name(), bytes.clone(), &Layout::default(), &campaign.options.keys())?;
-let labels = Labels::match_up(&sheet, &campaign.sheet, &campaign.options)?;
-campaign.targets.iter_mut().try_for_each(|target| target.merge(&campaign.sheet, Some(&labels), &campaign.options))?;
-Ok(write_atomically(&self.path, |out| out.write_all(&bytes))?)
-}
+        grid.listing()
+            .write(Format::Csv, &mut bytes)
+            .map_err(|reason| Error::at(sheet.name(), reason))?;
+        // Read back first, so that a file which could not be read again never reaches the disk.
+        let sheet = Sheet::parse(
+            sheet.name(),
+            bytes.clone(),
+            &Layout::default(),
+            &campaign.options.keys(),
+        )?;
+        let labels = Labels::match_up(&sheet, &campaign.sheet, &campaign.options)?;
+        campaign.targets.iter_mut().try_for_each(|target| {
+            target.merge(&campaign.sheet, Some(&labels), &campaign.options)
+        })?;
+        Ok(write_atomically(&self.path, |out| out.write_all(&bytes))?)
+    }
 }
 
 /// The file's cells as text, with a column for every target.
@@ -83,7 +123,8 @@ struct GridTarget {
 impl Grid {
     fn new(campaign: &Campaign, labels: &Labels<'_>) -> Result<Self, Error> {
         let columns = labels.sheet.columns();
-        let cells = |place: usize| columns.iter().map(|column| column.get(place).to_string()).collect();
+        let cells =
+            |place: usize| columns.iter().map(|column| column.get(place).to_string()).collect();
         let mut grid = Self {
             names: columns.iter().map(|column| column.name().into()).collect(),
             rows: labels.rows.iter().enumerate().map(|(place, &row)| (row, cells(place))).collect(),
@@ -91,14 +132,21 @@ impl Grid {
             targets: Vec::new(),
         };
         for name in campaign.targets.iter().map(|target| &target.name) {
-            let (column, read) = (labels.sheet.position(name).unwrap_or(grid.names.len()), labels.target(name, &campaign.options.spelling)?);
-            let (unit, cells) = read.map_or((String::new(), Vec::new()), |read| (read.unit().into(), read.cells().to_vec()));
+            let (column, read) = (
+                labels.sheet.position(name).unwrap_or(grid.names.len()),
+                labels.target(name, &campaign.options.spelling)?,
+            );
+            let (unit, cells) = read.map_or((String::new(), Vec::new()), |read| {
+                (read.unit().into(), read.cells().to_vec())
+            });
             if column == grid.names.len() {
                 grid.names.push(name.clone());
                 grid.rows.iter_mut().for_each(|(_, cells)| cells.push(String::new()));
             }
             // New answers have decimal points, so the old ones must too.
-            for ((_, texts), &cell) in grid.rows.iter_mut().zip(&cells).filter(|(_, cell)| cell.value().is_some()) {
+            for ((_, texts), &cell) in
+                grid.rows.iter_mut().zip(&cells).filter(|(_, cell)| cell.value().is_some())
+            {
                 texts[column] = spelled(cell, &unit);
             }
             grid.targets.push(GridTarget { column, unit, cells });
@@ -107,7 +155,14 @@ impl Grid {
     }
 
     /// `None` if the cell does not hold `old`.
-    fn change(&mut self, campaign: &Campaign, row: usize, target: usize, old: Cell, new: Cell) -> Option<()> {
+    fn change(
+        &mut self,
+        campaign: &Campaign,
+        row: usize,
+        target: usize,
+        old: Cell,
+        new: Cell,
+    ) -> Option<()> {
         let place = self.rows.iter().position(|known| known.0 == row).unwrap_or_else(|| {
             let mut cells = vec![String::new(); self.names.len()];
             cells[self.id] = campaign.id_of(row);
@@ -124,7 +179,9 @@ impl Grid {
     }
 
     fn listing(&self) -> Listing<'static> {
-        let column = |(column, name): (usize, &String)| Column::new(name, self.rows.iter().map(|(_, cells)| Value::Text(&cells[column])));
+        let column = |(column, name): (usize, &String)| {
+            Column::new(name, self.rows.iter().map(|(_, cells)| Value::Text(&cells[column])))
+        };
         Listing::new(self.names.iter().enumerate().map(column).collect())
     }
 }

@@ -36,12 +36,21 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(arguments) => arguments,
         Err(error) => return explain(error),
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build();
-    let outcome = pool.map_err(|error| crate::Error::at("--threads", error).into()).and_then(|pool| pool.install(|| arguments.command.run()));
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.threads.map_or(0, usize::from))
+        .build();
+    let outcome = pool
+        .map_err(|error| crate::Error::at("--threads", error).into())
+        .and_then(|pool| pool.install(|| arguments.command.run()));
     let message = match outcome {
         Ok(()) => return 0,
         Err(Failure::Stream(error)) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-        Err(Failure::Usage(message)) => return explain(Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, printable(&message))),
+        Err(Failure::Usage(message)) => {
+            return explain(
+                Arguments::command()
+                    .error(clap::error::ErrorKind::ArgumentConflict, printable(&message)),
+            );
+        }
         Err(Failure::Stream(error)) => format!("standard input or output: {error}"),
         Err(Failure::Data(error)) => error.to_string(),
     };

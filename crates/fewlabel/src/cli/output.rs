@@ -30,9 +30,17 @@ impl Destination {
     pub(super) fn check(&self) -> Result<(), Failure> {
         let Some(path) = &self.output else { return Ok(()) };
         match (Format::of(path), self.format) {
-            (None, _) => Err(Failure::Usage(format!("-o {}: the name must end in .csv, .xlsx or .json", path.display()))),
-            (_, None) | (Some(Format::Csv), Some(Form::Csv)) | (Some(Format::Json), Some(Form::Json)) => Ok(()),
-            _ => Err(Failure::Usage(format!("-o {} and --format disagree; leave --format out", path.display()))),
+            (None, _) => Err(Failure::Usage(format!(
+                "-o {}: the name must end in .csv, .xlsx or .json",
+                path.display()
+            ))),
+            (_, None)
+            | (Some(Format::Csv), Some(Form::Csv))
+            | (Some(Format::Json), Some(Form::Json)) => Ok(()),
+            _ => Err(Failure::Usage(format!(
+                "-o {} and --format disagree; leave --format out",
+                path.display()
+            ))),
         }
     }
 
@@ -72,7 +80,9 @@ impl Destination {
     }
 }
 
-pub(super) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub(super) fn to_stdout(
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out).and_then(|()| out.flush()).map_err(Failure::Stream)
 }
@@ -87,11 +97,17 @@ fn aligned(listing: &Listing<'_>) -> String {
             _ => printable(&value.to_string()),
         };
         let cells = Vec::from_iter(listing.typed(row).zip(listing.own_columns()).map(shown));
-        is_numeric.iter_mut().zip(&cells).for_each(|(is_numeric, cell)| *is_numeric &= cell.is_empty() || cell.replace(',', ".").parse::<f64>().is_ok());
+        is_numeric.iter_mut().zip(&cells).for_each(|(is_numeric, cell)| {
+            *is_numeric &= cell.is_empty() || cell.replace(',', ".").parse::<f64>().is_ok()
+        });
         table.add_row(cells);
     }
     for (column, is_numeric) in table.column_iter_mut().zip(is_numeric) {
-        column.set_padding((0, 2)).set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
+        column.set_padding((0, 2)).set_cell_alignment(if is_numeric {
+            CellAlignment::Right
+        } else {
+            CellAlignment::Left
+        });
     }
     table.trim_fmt()
 }
@@ -102,10 +118,18 @@ pub(super) fn check_paths(read: &[&PathBuf], written: &[&PathBuf]) -> Result<(),
     if read.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(Failure::Usage("only one file can be standard input".into()));
     }
-    let real = |path: &Path| if is_stdin(path) { Path::new("/dev/stdin") } else { path }.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let real = |path: &Path| {
+        if is_stdin(path) { Path::new("/dev/stdin") } else { path }
+            .canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .ok()
+    };
     for (place, path) in written.iter().enumerate() {
         if read.iter().chain(&written[..place]).any(|other| real(other) == real(path)) {
-            return Err(Failure::Usage(format!("{} is already one of this command's files, and would be overwritten; choose another name", path.display())));
+            return Err(Failure::Usage(format!(
+                "{} is already one of this command's files, and would be overwritten; choose another name",
+                path.display()
+            )));
         }
     }
     Ok(())

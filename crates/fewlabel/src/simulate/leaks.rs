@@ -7,16 +7,29 @@ use fewlabel_stats::{correlation, midranks};
 /// The correlation from which an input nearly determines the target.
 const NEARLY: f64 = 0.98;
 
-pub(super) fn warnings(inputs: &Inputs, rows: &[usize], y: &[f64], target: &str) -> Result<Vec<String>, Error> {
+pub(super) fn warnings(
+    inputs: &Inputs,
+    rows: &[usize],
+    y: &[f64],
+    target: &str,
+) -> Result<Vec<String>, Error> {
     let (ranks, mut names) = (midranks(y)?, Vec::new());
     for input in inputs.all() {
         let values = Vec::from_iter(rows.iter().map(|&row| input.values()[row]));
-        let strength = if input.is_categorical() { correlation(&level_means(input, &values, y), y)? } else { correlation(&midranks(&values)?, &ranks)?.abs().max(correlation(&values, y)?.abs()) };
+        let strength = if input.is_categorical() {
+            correlation(&level_means(input, &values, y), y)?
+        } else {
+            correlation(&midranks(&values)?, &ranks)?.abs().max(correlation(&values, y)?.abs())
+        };
         if strength >= NEARLY {
             names.push(input.name());
         }
     }
-    let warning = |name| format!("Warning: \"{name}\" nearly determines \"{target}\". If it is known only after measuring, these results are too good; leave it out with --ignore.");
+    let warning = |name| {
+        format!(
+            "Warning: \"{name}\" nearly determines \"{target}\". If it is known only after measuring, these results are too good; leave it out with --ignore."
+        )
+    };
     Ok(names.iter().take(3).map(warning).collect())
 }
 

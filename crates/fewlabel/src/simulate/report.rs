@@ -1,11 +1,11 @@
 //! A simulation as a table, in sentences and as a page.
 
 use super::{Curve, Curves, Simulation};
+use crate::figures::{self, show};
 use crate::table::{Column, Listing, Value};
 use crate::wording::{counted, quantity};
 use crate::{Error, Model};
 use faer::Mat;
-use crate::figures::{self, show};
 use fewlabel_alr_strategies::{Pool, Seed, Settings};
 use fewlabel_linalg::Pca;
 use fewlabel_report::{Page, Panel, Series, Table};
@@ -23,12 +23,28 @@ pub(super) struct Example {
 }
 
 impl Example {
-    pub(super) fn new(x: Mat<f64>, y: &[f64], picks: &[usize], strategy: &str, model: Model) -> Result<Self, Error> {
+    pub(super) fn new(
+        x: Mat<f64>,
+        y: &[f64],
+        picks: &[usize],
+        strategy: &str,
+        model: Model,
+    ) -> Result<Self, Error> {
         let pool = Pool::new(x, Settings::default(), Seed::new(0))?;
         let dots = pool.inputs().subrows(0, y.len().min(MOST_DOTS));
-        let predicted = model.fit(&pool, picks, &Vec::from_iter(picks.iter().map(|&row| y[row])))?.values(dots)?;
-        let agreement = (0..predicted.len()).filter(|row| !picks.contains(row)).map(|row| (y[row], predicted[row])).collect();
-        Ok(Self { strategy: strategy.into(), agreement, places: Pca::fit(dots, 2)?.places(pool.inputs()), picks: picks.to_vec() })
+        let predicted = model
+            .fit(&pool, picks, &Vec::from_iter(picks.iter().map(|&row| y[row])))?
+            .values(dots)?;
+        let agreement = (0..predicted.len())
+            .filter(|row| !picks.contains(row))
+            .map(|row| (y[row], predicted[row]))
+            .collect();
+        Ok(Self {
+            strategy: strategy.into(),
+            agreement,
+            places: Pca::fit(dots, 2)?.places(pool.inputs()),
+            picks: picks.to_vec(),
+        })
     }
 }
 
@@ -36,29 +52,61 @@ impl Curves {
     fn sentence(&self, curve: &Curve) -> String {
         let last = self.labels.len() - 1;
         let (labels, saved) = (self.labels[last], curve.saved[last].round());
-        let [own, random] = [curve, &self.strategies[0]].map(|curve| quantity(curve.rmse[last], &self.unit));
+        let [own, random] =
+            [curve, &self.strategies[0]].map(|curve| quantity(curve.rmse[last], &self.unit));
         let outcome = match saved {
-            1.0.. => format!("It reaches their error with {} labels, and saves {saved}.", labels - saved),
-            ..=-1.0 => format!("They reach its error with {} labels, so it saves none.", labels + saved),
+            1.0.. => {
+                format!("It reaches their error with {} labels, and saves {saved}.", labels - saved)
+            }
+            ..=-1.0 => {
+                format!("They reach its error with {} labels, so it saves none.", labels + saved)
+            }
             _ => "It saves no labels.".into(),
         };
-        format!("After {labels} labels of {}, {} has an error of {own}, and random rows {random}. {outcome}", self.target, curve.strategy)
+        format!(
+            "After {labels} labels of {}, {} has an error of {own}, and random rows {random}. {outcome}",
+            self.target, curve.strategy
+        )
     }
 
     fn write(&self, page: &mut Page) {
         page.heading(&self.target);
         self.strategies[1..].iter().for_each(|curve| page.notice(&self.sentence(curve)));
-        
-        let lines = self.strategies.iter().enumerate().map(|(style, curve)| Series::line(&curve.strategy, style, self.labels.iter().copied().zip(curve.rmse.iter().copied())));
-        show(page, "The error over the whole pool as labels come in. Lower is better.", Panel::new("Learning curves", "labels", "typical error (RMSE)").with(lines));
-        let Example { strategy, agreement, places, picks } = &self.example;
-        show(page, &format!("The rows that were not measured, at the end of one run of {strategy}."), figures::agreement("other rows", agreement.clone()));
-        let marks = Series::points("picked", 1, picks.iter().map(|&row| places[row]));
-        show(page, "The rows that it picked in that run. Similar rows lie close together.", figures::map(places.iter().copied().take(MOST_DOTS)).with([marks]));
 
-        let mut table = Table::new(["labels"].into_iter().chain(self.strategies.iter().map(|curve| curve.strategy.as_str())));
+        let lines = self.strategies.iter().enumerate().map(|(style, curve)| {
+            Series::line(
+                &curve.strategy,
+                style,
+                self.labels.iter().copied().zip(curve.rmse.iter().copied()),
+            )
+        });
+        show(
+            page,
+            "The error over the whole pool as labels come in. Lower is better.",
+            Panel::new("Learning curves", "labels", "typical error (RMSE)").with(lines),
+        );
+        let Example { strategy, agreement, places, picks } = &self.example;
+        show(
+            page,
+            &format!("The rows that were not measured, at the end of one run of {strategy}."),
+            figures::agreement("other rows", agreement.clone()),
+        );
+        let marks = Series::points("picked", 1, picks.iter().map(|&row| places[row]));
+        show(
+            page,
+            "The rows that it picked in that run. Similar rows lie close together.",
+            figures::map(places.iter().copied().take(MOST_DOTS)).with([marks]),
+        );
+
+        let mut table = Table::new(
+            ["labels"]
+                .into_iter()
+                .chain(self.strategies.iter().map(|curve| curve.strategy.as_str())),
+        );
         for (point, labels) in self.labels.iter().enumerate() {
-            table.push([labels.to_string()].into_iter().chain(self.strategies.iter().map(|curve| quantity(curve.rmse[point], &self.unit))));
+            table.push([labels.to_string()].into_iter().chain(
+                self.strategies.iter().map(|curve| quantity(curve.rmse[point], &self.unit)),
+            ));
         }
         page.tables([("Typical error (RMSE)", &table)]);
     }
@@ -68,13 +116,32 @@ impl Simulation {
     /// A row for each target, strategy and label count: `target`, `strategy`, `model`, `labels`,
     /// `rmse`, `held_out_rmse`, `random_rmse` and `labels_saved`.
     pub fn listing(&self) -> Listing<'static> {
-        let mut columns = ["target", "strategy", "model", "labels", "rmse", "held_out_rmse", "random_rmse", "labels_saved"].map(|name| Column::new(name, []));
+        let mut columns = [
+            "target",
+            "strategy",
+            "model",
+            "labels",
+            "rmse",
+            "held_out_rmse",
+            "random_rmse",
+            "labels_saved",
+        ]
+        .map(|name| Column::new(name, []));
         let model = self.model.to_string();
         for curves in &self.targets {
             for curve in &curves.strategies {
                 for (point, &labels) in curves.labels.iter().enumerate() {
-                    let numbers = [labels, curve.rmse[point], curve.held_out_rmse[point], curves.strategies[0].rmse[point], (10.0 * curve.saved[point]).round() / 10.0 + 0.0];
-                    let cells = [&curves.target, &curve.strategy, &model].map(|text| Value::Text(text)).into_iter().chain(numbers.map(Value::Number));
+                    let numbers = [
+                        labels,
+                        curve.rmse[point],
+                        curve.held_out_rmse[point],
+                        curves.strategies[0].rmse[point],
+                        (10.0 * curve.saved[point]).round() / 10.0 + 0.0,
+                    ];
+                    let cells = [&curves.target, &curve.strategy, &model]
+                        .map(|text| Value::Text(text))
+                        .into_iter()
+                        .chain(numbers.map(Value::Number));
                     columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
                 }
             }
@@ -84,13 +151,17 @@ impl Simulation {
 
     /// For each target and strategy, what it would have saved.
     pub fn summary(&self) -> Vec<String> {
-        self.targets.iter().flat_map(|curves| curves.strategies[1..].iter().map(|curve| curves.sentence(curve))).collect()
+        self.targets
+            .iter()
+            .flat_map(|curves| curves.strategies[1..].iter().map(|curve| curves.sentence(curve)))
+            .collect()
     }
 
     /// A self-contained HTML page.
     pub fn page(&self) -> String {
         let mut page = Page::new(&format!("What choosing rows would have saved on {}", self.table));
-        let model = if self.model == Model::Ridge { "ridge regression" } else { "a Gaussian process" };
+        let model =
+            if self.model == Model::Ridge { "ridge regression" } else { "a Gaussian process" };
         page.text(&format!(
             "The results were hidden and handed out one at a time, to each strategy and to random choice. All use the same model, {model}. Errors are means over {}, each on a random 80% of the rows.",
             counted(self.runs, "run")

@@ -44,22 +44,43 @@ impl Assessment<'_> {
     /// Plays the next picks on the Gaussian process, whose variance needs no label to fall.
     pub(super) fn forecast(&self, rmse: f64) -> Result<Vec<Forecast>, Error> {
         let (pool, fit) = (&self.sample.pool, &self.fit);
-        let in_place_of_ridge = fit.model.gp().is_none().then(|| Model::Gp.fit(pool, &fit.rows, &fit.labels)).transpose()?;
-        let Some(gp) = in_place_of_ridge.as_ref().unwrap_or(&fit.model).gp() else { return Ok(Vec::new()) };
+        let in_place_of_ridge = fit
+            .model
+            .gp()
+            .is_none()
+            .then(|| Model::Gp.fit(pool, &fit.rows, &fit.labels))
+            .transpose()?;
+        let Some(gp) = in_place_of_ridge.as_ref().unwrap_or(&fit.model).gp() else {
+            return Ok(Vec::new());
+        };
         let mut rows = self.sample.rows_where(self.target, |cell| cell == Cell::Open);
         rows.truncate(PLANNED_ROWS);
         let mut open = Vec::from_iter(0..rows.len());
-        rows.extend(self.sample.rows_where(self.target, |cell| cell == Cell::Pending).iter().take(HORIZONS[2]));
+        rows.extend(
+            self.sample
+                .rows_where(self.target, |cell| cell == Cell::Pending)
+                .iter()
+                .take(HORIZONS[2]),
+        );
         let mut pending = open.len()..rows.len();
 
-        let mut design = Design::new(gp, select_rows(pool.inputs(), &rows).as_ref(), open.len(), self.target.counts()[3])?;
+        let mut design = Design::new(
+            gp,
+            select_rows(pool.inputs(), &rows).as_ref(),
+            open.len(),
+            self.target.counts()[3],
+        )?;
         let (before, mut forecast) = (design.errors(), Vec::new());
         for labels in 1..=HORIZONS[2] {
             let best = || {
                 let gains = design.gains();
-                (0..open.len()).max_by(|&a, &b| gains[open[a]].total_cmp(&gains[open[b]])).map(|best| open.remove(best))
+                (0..open.len())
+                    .max_by(|&a, &b| gains[open[a]].total_cmp(&gains[open[b]]))
+                    .map(|best| open.remove(best))
             };
-            let Some(row) = pending.next().or_else(best).filter(|_| !open.is_empty()) else { break };
+            let Some(row) = pending.next().or_else(best).filter(|_| !open.is_empty()) else {
+                break;
+            };
             design.commit(row);
             if HORIZONS.contains(&labels) {
                 let after = design.errors();
@@ -73,27 +94,54 @@ impl Assessment<'_> {
 }
 
 /// Takes the model's error and that of guessing the mean.
-pub(super) fn advise(target: &TargetColumn, errors: Option<(f64, f64)>, forecast: &[Forecast]) -> (Verdict, String) {
+pub(super) fn advise(
+    target: &TargetColumn,
+    errors: Option<(f64, f64)>,
+    forecast: &[Forecast],
+) -> (Verdict, String) {
     let [measured, pending, _, open] = target.counts();
     let (rmse, guess) = match errors {
-        _ if open + pending == 0 => return (Verdict::Complete, "No row is left to measure.".into()),
+        _ if open + pending == 0 => {
+            return (Verdict::Complete, "No row is left to measure.".into());
+        }
         Some(errors) if measured >= FEWEST_TO_TELL => errors,
-        None if measured >= FEWEST_TO_TELL => return (Verdict::TooFew, "Too few different labels to tell: all results are equal so far.".into()),
+        None if measured >= FEWEST_TO_TELL => {
+            return (
+                Verdict::TooFew,
+                "Too few different labels to tell: all results are equal so far.".into(),
+            );
+        }
         _ => {
             let more = counted((FEWEST_TO_TELL - measured).min(open + pending), "more row");
             return (Verdict::TooFew, format!("Too few labels to tell: measure at least {more}."));
         }
     };
     let Some(last) = forecast.last() else {
-        return (Verdict::GoOn, format!("Go on if you need them exactly: the table has only {} to measure.", counted(open + pending, "row")));
+        return (
+            Verdict::GoOn,
+            format!(
+                "Go on if you need them exactly: the table has only {} to measure.",
+                counted(open + pending, "row")
+            ),
+        );
     };
     let cut = 1.0 - last.rmse / rmse;
     let (labels, percent) = (last.labels, (100.0 * cut).round());
     if cut >= LITTLE * labels as f64 / HORIZONS[2] as f64 {
         let to = quantity(last.rmse, &target.unit);
-        (Verdict::GoOn, format!("Go on: {labels} more labels should cut the error by about {percent}%, to {to}."))
+        (
+            Verdict::GoOn,
+            format!(
+                "Go on: {labels} more labels should cut the error by about {percent}%, to {to}."
+            ),
+        )
     } else {
         let why = if rmse > 0.9 * guess { " The inputs say little about this target." } else { "" };
-        (Verdict::LittleGain, format!("More labels will help little: {labels} more should cut the error by about {percent}%.{why}"))
+        (
+            Verdict::LittleGain,
+            format!(
+                "More labels will help little: {labels} more should cut the error by about {percent}%.{why}"
+            ),
+        )
     }
 }

@@ -48,13 +48,18 @@ impl Assessment<'_> {
         for input in inputs {
             let columns = first..first + input.width();
             // The rows are in random order, so a rotation is a shuffle.
-            let source = |i: usize, j| if columns.contains(&j) { (i + x.nrows() / 2) % x.nrows() } else { i };
+            let source = |i: usize, j| {
+                if columns.contains(&j) { (i + x.nrows() / 2) % x.nrows() } else { i }
+            };
             let shuffled = Mat::from_fn(x.nrows(), x.ncols(), |i, j| x[(source(i, j), j)]);
             changes.push(rmse(&plain, &self.fit.model.values(shuffled.as_ref())?)?);
             first = columns.end;
         }
         let total = changes.iter().fold(f64::MIN_POSITIVE, |total, &change| total.hypot(change));
-        let importance = |(input, change): (&crate::table::Input, f64)| Importance { name: input.name().into(), share: (change / total).powi(2) };
+        let importance = |(input, change): (&crate::table::Input, f64)| Importance {
+            name: input.name().into(),
+            share: (change / total).powi(2),
+        };
         let mut importances = Vec::from_iter(inputs.iter().zip(changes).map(importance));
         importances.sort_by(|a, b| b.share.total_cmp(&a.share));
         Ok(importances)
@@ -62,12 +67,19 @@ impl Assessment<'_> {
 
     pub(super) fn suspects(&self) -> Result<Vec<Suspect>, Error> {
         let fit = &self.fit;
-        let left_out = fit.model.leave_one_out(Level::try_from(1.0 - FALSE_ALARMS / fit.labels.len() as f64)?)?;
+        let left_out = fit
+            .model
+            .leave_one_out(Level::try_from(1.0 - FALSE_ALARMS / fit.labels.len() as f64)?)?;
         let suspect = |label: usize| {
             let (value, expected) = (fit.labels[label], left_out[label]);
             let set_aside = fit.model.gp().is_some_and(|gp| gp.set_aside().contains(&label));
             let row = self.campaign.sheet.row_number(self.sample.rows[fit.rows[label]]);
-            (set_aside || !(expected.low..=expected.high).contains(&value)).then_some(Suspect { row, value, expected: expected.value, set_aside })
+            (set_aside || !(expected.low..=expected.high).contains(&value)).then_some(Suspect {
+                row,
+                value,
+                expected: expected.value,
+                set_aside,
+            })
         };
         let mut suspects = Vec::from_iter((0..fit.labels.len()).filter_map(suspect));
         suspects.sort_by_key(|suspect| suspect.row);

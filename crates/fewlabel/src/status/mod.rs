@@ -69,7 +69,11 @@ impl Campaign {
         let sample = Sample::new(self, 0)?;
         let target = |target| Assessment::new(self, &sample, target)?.status();
         let targets = self.targets.iter().map(target).collect::<Result<_, _>>()?;
-        Ok(Status { rows: self.sheet.rows(), targets, notes: self.inputs.notes().map(String::from).collect() })
+        Ok(Status {
+            rows: self.sheet.rows(),
+            targets,
+            notes: self.inputs.notes().map(String::from).collect(),
+        })
     }
 }
 
@@ -84,8 +88,13 @@ struct Assessment<'a> {
 }
 
 impl<'a> Assessment<'a> {
-    fn new(campaign: &'a Campaign, sample: &'a Sample, target: &'a TargetColumn) -> Result<Self, Error> {
-        let mut unmeasured = sample.rows_where(target, |cell| matches!(cell, Cell::Open | Cell::Pending));
+    fn new(
+        campaign: &'a Campaign,
+        sample: &'a Sample,
+        target: &'a TargetColumn,
+    ) -> Result<Self, Error> {
+        let mut unmeasured =
+            sample.rows_where(target, |cell| matches!(cell, Cell::Open | Cell::Pending));
         unmeasured.truncate(MOST_ESTIMATED_ROWS);
         Ok(Self { campaign, sample, target, fit: sample.fit(campaign, target)?, unmeasured })
     }
@@ -95,9 +104,27 @@ impl<'a> Assessment<'a> {
         let (rmse, mean_guess_rmse) = self.errors(&self.fit)?.unzip();
         let forecast = rmse.map_or(Ok(Vec::new()), |rmse| self.forecast(rmse))?;
         let (verdict, advice) = advice::advise(self.target, rmse.zip(mean_guess_rmse), &forecast);
-        let (inputs, suspects) = if rmse.is_some() && measured >= diagnosis::FEWEST_LABELS { (self.importances()?, self.suspects()?) } else { Default::default() };
+        let (inputs, suspects) = if rmse.is_some() && measured >= diagnosis::FEWEST_LABELS {
+            (self.importances()?, self.suspects()?)
+        } else {
+            Default::default()
+        };
         let (name, unit) = (self.target.name.clone(), self.target.unit.clone());
-        Ok(TargetStatus { name, unit, measured, pending, skipped, open, rmse, mean_guess_rmse, forecast, verdict, advice, inputs, suspects })
+        Ok(TargetStatus {
+            name,
+            unit,
+            measured,
+            pending,
+            skipped,
+            open,
+            rmse,
+            mean_guess_rmse,
+            forecast,
+            verdict,
+            advice,
+            inputs,
+            suspects,
+        })
     }
 
     /// The RMSE of the model and that of the labels' mean.
@@ -115,7 +142,10 @@ impl<'a> Assessment<'a> {
         if self.unmeasured.is_empty() {
             let left_out = fit.model.leave_one_out(Level::default())?;
             let predicted = Vec::from_iter(trusted().map(|label| left_out[label].value));
-            return Ok(Some((rmse(&labels, &predicted)?, rmse(&labels, &vec![guess; labels.len()])?)));
+            return Ok(Some((
+                rmse(&labels, &predicted)?,
+                rmse(&labels, &vec![guess; labels.len()])?,
+            )));
         }
         let predictions = self.predict(fit, &self.unmeasured)?;
         let values = Vec::from_iter(predictions.iter().map(|prediction| prediction.value));
@@ -124,6 +154,8 @@ impl<'a> Assessment<'a> {
     }
 
     fn predict(&self, fit: &Fit, rows: &[usize]) -> Result<Vec<Prediction>, Error> {
-        Ok(fit.model.predict(select_rows(self.sample.pool.inputs(), rows).as_ref(), Level::default())?)
+        Ok(fit
+            .model
+            .predict(select_rows(self.sample.pool.inputs(), rows).as_ref(), Level::default())?)
     }
 }

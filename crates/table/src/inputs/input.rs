@@ -23,7 +23,10 @@ pub struct Input {
 #[derive(Clone, Debug)]
 enum Encoding {
     /// Dates have no decimal mark.
-    Number { unit: String, mark: Option<Decimal> },
+    Number {
+        unit: String,
+        mark: Option<Decimal>,
+    },
     Levels(Vec<String>),
 }
 
@@ -33,54 +36,112 @@ impl Input {
     }
 
     /// Gaps get the median of `like`, or of the column itself.
-    fn filled(reader: &Reader<'_>, column: usize, kind: Kind, like: Option<&[f64]>) -> Result<Self, Error> {
-        let Numbers { mut values, unit, mark } = if kind == Kind::Dates { reader.dates(column, REMEDY)? } else { reader.numbers(column, &[], REMEDY)? };
+    fn filled(
+        reader: &Reader<'_>,
+        column: usize,
+        kind: Kind,
+        like: Option<&[f64]>,
+    ) -> Result<Self, Error> {
+        let Numbers { mut values, unit, mark } = if kind == Kind::Dates {
+            reader.dates(column, REMEDY)?
+        } else {
+            reader.numbers(column, &[], REMEDY)?
+        };
         let (sheet, name) = (reader.sheet, reader.sheet.columns[column].name());
         let mut note = None;
         if let Some(first) = values.iter().position(|value| value.is_nan()) {
             let known = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
             let gaps = values.len() - known.len();
-            let count = format!("{gaps} of {} cells, from row {} on", values.len(), sheet.row_number(first));
+            let count = format!(
+                "{gaps} of {} cells, from row {} on",
+                values.len(),
+                sheet.row_number(first)
+            );
             let (filling, word) = match reader.spelling.blank {
                 None if gaps as f64 > FEW_GAPS * values.len() as f64 => {
                     return Err(sheet.column_error(column, format!("there is no value in {count}; say what that means with --blank zero or --blank median, or pass --ignore {}", quoted(name))));
                 }
                 Some(Blank::Zero) if kind != Kind::Dates => (0.0, "0"),
-                _ => (fewlabel_stats::quantile(like.unwrap_or(&known), 0.5).unwrap_or(0.0), "the median"),
+                _ => (
+                    fewlabel_stats::quantile(like.unwrap_or(&known), 0.5).unwrap_or(0.0),
+                    "the median",
+                ),
             };
             values.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = filling);
             note = Some(format!("In {}, {word} stands in for the gaps in {count}.", quoted(name)));
         }
-        Ok(Self { name: name.into(), column, values, encoding: Encoding::Number { unit, mark }, note })
+        Ok(Self {
+            name: name.into(),
+            column,
+            values,
+            encoding: Encoding::Number { unit, mark },
+            note,
+        })
     }
 
     pub(super) fn categorical(reader: &Reader<'_>, column: usize) -> Result<Self, Error> {
         let Levels { keys, codes, note, .. } = levels(reader, column)?;
         let name = reader.sheet.columns[column].name().into();
-        Ok(Self { name, column, values: codes.into_iter().map(f64::from).collect(), encoding: Encoding::Levels(keys), note })
+        Ok(Self {
+            name,
+            column,
+            values: codes.into_iter().map(f64::from).collect(),
+            encoding: Encoding::Levels(keys),
+            note,
+        })
     }
 
     /// Reads a column of another sheet in this input's encoding.
     pub(super) fn read_alike(&self, reader: &Reader<'_>, column: usize) -> Result<Self, Error> {
         match &self.encoding {
             Encoding::Number { unit, mark } => {
-                let other = Self::filled(reader, column, if mark.is_some() { Kind::Numbers } else { Kind::Dates }, Some(&self.values))?;
+                let other = Self::filled(
+                    reader,
+                    column,
+                    if mark.is_some() { Kind::Numbers } else { Kind::Dates },
+                    Some(&self.values),
+                )?;
                 // A bare 0.4 could be 40% or 0.4%.
-                let clash = |own: &str| own != unit && (!own.is_empty() && !unit.is_empty() || own == "%" || unit == "%");
+                let clash = |own: &str| {
+                    own != unit
+                        && (!own.is_empty() && !unit.is_empty() || own == "%" || unit == "%")
+                };
                 match &other.encoding {
                     Encoding::Number { unit: own, .. } if clash(own) => {
-                        Err(reader.sheet.column_error(column, format!("its unit is {} here and {} in the first table; write both alike", quoted(own), quoted(unit))))
+                        Err(reader.sheet.column_error(
+                            column,
+                            format!(
+                                "its unit is {} here and {} in the first table; write both alike",
+                                quoted(own),
+                                quoted(unit)
+                            ),
+                        ))
                     }
                     _ => Ok(other),
                 }
             }
             Encoding::Levels(known) => {
                 let own = levels(reader, column)?;
-                let places = Vec::from_iter(own.keys.iter().map(|key| known.binary_search(key).map_or(f64::NAN, |place| place as f64)));
-                let unseen = Vec::from_iter(own.names.iter().zip(&places).filter(|(_, place)| place.is_nan()).map(|(name, _)| quoted(name)));
+                let places =
+                    Vec::from_iter(own.keys.iter().map(|key| {
+                        known.binary_search(key).map_or(f64::NAN, |place| place as f64)
+                    }));
+                let unseen = Vec::from_iter(
+                    own.names
+                        .iter()
+                        .zip(&places)
+                        .filter(|(_, place)| place.is_nan())
+                        .map(|(name, _)| quoted(name)),
+                );
                 let note = (!unseen.is_empty()).then(|| format!("In {}, the first table has no level {}; trust those rows' predictions less.", quoted(&self.name), listed(unseen)));
                 let values = own.codes.iter().map(|&code| places[code as usize]).collect();
-                Ok(Self { name: self.name.clone(), column, values, encoding: self.encoding.clone(), note })
+                Ok(Self {
+                    name: self.name.clone(),
+                    column,
+                    values,
+                    encoding: self.encoding.clone(),
+                    note,
+                })
             }
         }
     }
@@ -114,13 +175,24 @@ impl Input {
         match &self.encoding {
             Encoding::Levels(levels) => format!("{} ({} levels)", self.name, levels.len()),
             Encoding::Number { mark: None, .. } => format!("{} (dates or times)", self.name),
-            Encoding::Number { unit, .. } if !unit.is_empty() => format!("{} (in {unit})", self.name),
+            Encoding::Number { unit, .. } if !unit.is_empty() => {
+                format!("{} (in {unit})", self.name)
+            }
             Encoding::Number { .. } => self.name.clone(),
         }
     }
 }
 
 fn levels(reader: &Reader<'_>, column: usize) -> Result<Levels, Error> {
-    let too_many = || reader.sheet.column_error(column, format!("this is past the limit of {} levels; group them, or leave the column out with --ignore", limits::LEVELS));
-    Levels::read(reader.sheet, column, reader.spelling.keep_case, limits::LEVELS, |value: Value<'_>| value.is_gap())?.ok_or_else(too_many)
+    let too_many = || {
+        reader.sheet.column_error(column, format!("this is past the limit of {} levels; group them, or leave the column out with --ignore", limits::LEVELS))
+    };
+    Levels::read(
+        reader.sheet,
+        column,
+        reader.spelling.keep_case,
+        limits::LEVELS,
+        |value: Value<'_>| value.is_gap(),
+    )?
+    .ok_or_else(too_many)
 }

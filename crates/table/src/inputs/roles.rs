@@ -30,11 +30,17 @@ impl Roles {
         let marked = |list: &[String], option: &str| {
             let mut marks = vec![false; sheet.columns.len()];
             for entry in list {
-                select(sheet, entry, &format!("Check {option}."))?.into_iter().for_each(|column| marks[column] = true);
+                select(sheet, entry, &format!("Check {option}."))?
+                    .into_iter()
+                    .for_each(|column| marks[column] = true);
             }
             Ok::<_, Error>(marks)
         };
-        let (ignored, categorical, named) = (marked(&self.ignore, "--ignore")?, marked(&self.categorical, "--categorical")?, marked(&self.inputs, "--inputs")?);
+        let (ignored, categorical, named) = (
+            marked(&self.ignore, "--ignore")?,
+            marked(&self.categorical, "--categorical")?,
+            marked(&self.inputs, "--inputs")?,
+        );
         let id = self.id.as_ref().map(|name| sheet.find(name, "Check --id.")).transpose()?;
         let targets = Vec::from_iter(targets.iter().filter_map(|name| sheet.position(name)));
         if let Some(both) = id.filter(|id| targets.contains(id)) {
@@ -45,7 +51,10 @@ impl Roles {
             _ if id == Some(column) => Role::LeftOut("the ID"),
             _ if ignored[column] => Role::LeftOut("--ignore"),
             _ if !self.inputs.is_empty() && !named[column] => Role::LeftOut("not in --inputs"),
-            _ => Role::Input { categorical: categorical[column], named: named[column] || categorical[column] },
+            _ => Role::Input {
+                categorical: categorical[column],
+                named: named[column] || categorical[column],
+            },
         };
         Ok((0..sheet.columns.len()).map(role).collect())
     }
@@ -56,14 +65,27 @@ fn select(sheet: &Sheet, entry: &str, advice: &str) -> Result<Vec<usize>, Error>
     if let Some(column) = sheet.position(entry) {
         Ok(vec![column])
     } else if entry.contains(',') {
-        Ok(entry.split(',').map(|part| select(sheet, part, advice)).collect::<Result<Vec<_>, _>>()?.concat())
+        Ok(entry
+            .split(',')
+            .map(|part| select(sheet, part, advice))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat())
     } else if let Some((first, last)) = entry.split_once("..") {
         let (first, last) = (sheet.find(first, advice)?, sheet.find(last, advice)?);
         Ok((first.min(last)..=first.max(last)).collect())
-    } else if let Some(pattern) = Pattern::new(entry.trim()).ok().filter(|_| entry.contains(['*', '?'])) {
+    } else if let Some(pattern) =
+        Pattern::new(entry.trim()).ok().filter(|_| entry.contains(['*', '?']))
+    {
         let options = MatchOptions { case_sensitive: false, ..MatchOptions::new() };
-        let found = Vec::from_iter((0..sheet.columns.len()).filter(|&column| pattern.matches_with(sheet.columns[column].name(), options)));
-        if found.is_empty() { Err(Error::new(sheet.name(), format!("no column matches {}. {advice}", quoted(entry)))) } else { Ok(found) }
+        let found = Vec::from_iter(
+            (0..sheet.columns.len())
+                .filter(|&column| pattern.matches_with(sheet.columns[column].name(), options)),
+        );
+        if found.is_empty() {
+            Err(Error::new(sheet.name(), format!("no column matches {}. {advice}", quoted(entry))))
+        } else {
+            Ok(found)
+        }
     } else {
         Ok(vec![sheet.find(entry, advice)?])
     }

@@ -7,25 +7,63 @@ use crate::{Column, Decimal, Error, Input, Value};
 use std::collections::HashSet;
 
 const SUMMARIES: &[&str] = &[
-    "total", "totals", "subtotal", "grand total", "sum", "average", "averages", "avg", "mean", "median", "min", "minimum", "max",
-    "maximum", "sd", "std", "stdev", "std dev", "standard deviation", "count", "summe", "gesamt", "mittelwert", "moyenne", "promedio",
+    "total",
+    "totals",
+    "subtotal",
+    "grand total",
+    "sum",
+    "average",
+    "averages",
+    "avg",
+    "mean",
+    "median",
+    "min",
+    "minimum",
+    "max",
+    "maximum",
+    "sd",
+    "std",
+    "stdev",
+    "std dev",
+    "standard deviation",
+    "count",
+    "summe",
+    "gesamt",
+    "mittelwert",
+    "moyenne",
+    "promedio",
 ];
 
 /// In the `exempt` columns, "Average" or "max" may be a level.
 pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> {
     let sheet = reader.sheet;
-    let is_number = |value: Value<'_>| [Decimal::Point, Decimal::Comma].iter().any(|&mark| number::parse(&value.trimmed(), mark).is_some());
+    let is_number = |value: Value<'_>| {
+        [Decimal::Point, Decimal::Comma]
+            .iter()
+            .any(|&mark| number::parse(&value.trimmed(), mark).is_some())
+    };
     if sheet.rows() > 2 && !sheet.columns.iter().any(|column| is_number(column.get(0))) {
-        let is_unit = |&column: &usize| !sheet.columns[column].get(0).is_gap() && reader.kind(column) == Kind::Numbers;
+        let is_unit = |&column: &usize| {
+            !sheet.columns[column].get(0).is_gap() && reader.kind(column) == Kind::Numbers
+        };
         if let Some(column) = (0..sheet.columns.len()).find(is_unit) {
-            let (text, name) = (quoted(sheet.columns[column].get(0)), quoted(sheet.columns[column].name()));
-            return Err(Error::in_row(sheet.name(), sheet.row_number(0), format!("this looks like a row of units, with {text} under {name}; delete it")));
+            let (text, name) =
+                (quoted(sheet.columns[column].get(0)), quoted(sheet.columns[column].name()));
+            return Err(Error::in_row(
+                sheet.name(),
+                sheet.row_number(0),
+                format!("this looks like a row of units, with {text} under {name}; delete it"),
+            ));
         }
     }
     for (position, column) in sheet.columns.iter().enumerate() {
-        if let Some(row) = summary_row(column).filter(|_| !exempt.contains(&position) || reader.kind(position) == Kind::Numbers) {
+        if let Some(row) = summary_row(column)
+            .filter(|_| !exempt.contains(&position) || reader.kind(position) == Kind::Numbers)
+        {
             let (text, name) = (quoted(column.get(row)), quoted(column.name()));
-            let problem = format!("{text} under {name} looks like a summary of other rows; if it is a category pass --categorical {name}, else delete it");
+            let problem = format!(
+                "{text} under {name} looks like a summary of other rows; if it is a category pass --categorical {name}, else delete it"
+            );
             return Err(Error::in_row(sheet.name(), sheet.row_number(row), problem));
         }
     }
@@ -34,27 +72,61 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
 
 fn summary_row(column: &Column) -> Option<usize> {
     // Every summary has one of these letters, and a column of numbers has none.
-    if !column.all_text().bytes().fold(false, |found, byte| found | matches!(byte | 0x20, b'a' | b'm' | b's' | b't')) {
+    if !column
+        .all_text()
+        .bytes()
+        .fold(false, |found, byte| found | matches!(byte | 0x20, b'a' | b'm' | b's' | b't'))
+    {
         return None;
     }
     let rows = column.values().len();
     let text = |row: usize| column.get(row).trimmed();
-    let is_summary = |row: usize| Value::Text(text(row).trim_end_matches([':', '.'])).is_one_of(SUMMARIES);
+    let is_summary =
+        |row: usize| Value::Text(text(row).trim_end_matches([':', '.'])).is_one_of(SUMMARIES);
     let first_word = |row: usize| folded(text(row).split([' ', ':']).next().unwrap_or_default());
-    let is_only_one = |row: usize| (0..rows).filter(|&other| text(other).get(..3).is_some_and(|start| first_word(row).starts_with(&start.to_lowercase())) && first_word(other) == first_word(row)).count() <= 1;
+    let is_only_one = |row: usize| {
+        (0..rows)
+            .filter(|&other| {
+                text(other)
+                    .get(..3)
+                    .is_some_and(|start| first_word(row).starts_with(&start.to_lowercase()))
+                    && first_word(other) == first_word(row)
+            })
+            .count()
+            <= 1
+    };
     // "Total (n = 30)" under the table.
-    let is_footer = |&row: &usize| SUMMARIES[..9].contains(&first_word(row).as_str()) && is_only_one(row);
-    let is_no_level = |&row: &usize| 2 * HashSet::<_>::from_iter((0..rows).map(text)).len() > rows + 1 || rows - row <= 8 && is_only_one(row);
-    (0..rows).find(|&row| is_summary(row)).filter(is_no_level).or_else(|| (rows.saturating_sub(3)..rows).find(is_footer))
+    let is_footer =
+        |&row: &usize| SUMMARIES[..9].contains(&first_word(row).as_str()) && is_only_one(row);
+    let is_no_level = |&row: &usize| {
+        2 * HashSet::<_>::from_iter((0..rows).map(text)).len() > rows + 1
+            || rows - row <= 8 && is_only_one(row)
+    };
+    (0..rows)
+        .find(|&row| is_summary(row))
+        .filter(is_no_level)
+        .or_else(|| (rows.saturating_sub(3)..rows).find(is_footer))
 }
 
 /// A note under the table would otherwise become a candidate with median inputs.
 pub(super) fn check_no_row_is_bare(reader: &Reader<'_>, inputs: &[Input]) -> Result<(), Error> {
     let sheet = reader.sheet;
-    let is_bare = |&row: &usize| inputs.iter().filter(|input| !input.is_categorical()).all(|input| sheet.columns[input.column].get(row).is_gap());
+    let is_bare = |&row: &usize| {
+        inputs
+            .iter()
+            .filter(|input| !input.is_categorical())
+            .all(|input| sheet.columns[input.column].get(row).is_gap())
+    };
     let numeric = inputs.iter().filter(|input| !input.is_categorical()).count();
-    match (numeric > 1 && reader.spelling.blank.is_none()).then(|| (0..sheet.rows()).find(is_bare)).flatten() {
-        Some(row) => Err(Error::in_row(sheet.name(), sheet.row_number(row), "all its numeric inputs are empty; fill them in, say what they stand for with --blank")),
+    match (numeric > 1 && reader.spelling.blank.is_none())
+        .then(|| (0..sheet.rows()).find(is_bare))
+        .flatten()
+    {
+        Some(row) => Err(Error::in_row(
+            sheet.name(),
+            sheet.row_number(row),
+            "all its numeric inputs are empty; fill them in, say what they stand for with --blank",
+        )),
         None => Ok(()),
     }
 }

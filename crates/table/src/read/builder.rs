@@ -11,22 +11,46 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(file: &str, header_row: usize, names: &[String], layout: &'a Layout) -> Result<Self, Error> {
+    pub(super) fn new(
+        file: &str,
+        header_row: usize,
+        names: &[String],
+        layout: &'a Layout,
+    ) -> Result<Self, Error> {
         Sheet::check_size(file, 0, names.len())?;
         if layout.skips(header_row) {
-            return Err(Error::new(file, format!("row {header_row} is the header; --skip-rows takes the numbers of the rows to leave out, not a count")));
+            return Err(Error::new(
+                file,
+                format!(
+                    "row {header_row} is the header; --skip-rows takes the numbers of the rows to leave out, not a count"
+                ),
+            ));
         }
         let columns = names.iter().map(|name| Column::new(name, [])).collect();
-        let sheet = Sheet { name: file.into(), columns, header_row, row_numbers: Vec::new(), comma_separated: false };
-        let least_cells = names.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);
+        let sheet = Sheet {
+            name: file.into(),
+            columns,
+            header_row,
+            row_numbers: Vec::new(),
+            comma_separated: false,
+        };
+        let least_cells =
+            names.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);
         let mut builder = Self { sheet, layout, least_cells, text_bytes: 0 };
         names.iter().try_for_each(|name| builder.count_text(header_row, name))?;
         Ok(builder)
     }
 
     /// Adds a row, unless it is empty, skipped or not under the header.
-    pub(super) fn push<'v>(&mut self, number: usize, mut cells: impl ExactSizeIterator<Item = Value<'v>> + Clone) -> Result<(), Error> {
-        if number <= self.sheet.header_row || self.layout.skips(number) || cells.clone().all(Value::is_empty) {
+    pub(super) fn push<'v>(
+        &mut self,
+        number: usize,
+        mut cells: impl ExactSizeIterator<Item = Value<'v>> + Clone,
+    ) -> Result<(), Error> {
+        if number <= self.sheet.header_row
+            || self.layout.skips(number)
+            || cells.clone().all(Value::is_empty)
+        {
             return Ok(());
         }
         let (count, width) = (cells.len(), self.sheet.columns.len());
@@ -40,7 +64,9 @@ impl<'a> Builder<'a> {
         }
         if count < self.least_cells || !cells.all(Value::is_empty) {
             let (header, expected) = (self.sheet.header_row, self.least_cells);
-            let problem = format!("it has {count} cells, but the header in row {header} has {expected}; give it one for each column, with quotes round any that holds the --delimiter");
+            let problem = format!(
+                "it has {count} cells, but the header in row {header} has {expected}; give it one for each column, with quotes round any that holds the --delimiter"
+            );
             return Err(Error::in_row(&self.sheet.name, number, problem));
         }
         self.sheet.row_numbers.push(number as u32);
@@ -52,7 +78,14 @@ impl<'a> Builder<'a> {
     fn count_text(&mut self, number: usize, text: &str) -> Result<(), Error> {
         self.text_bytes += text.len() as u64;
         if text.len() > limits::CELL_CHARACTERS && text.chars().count() > limits::CELL_CHARACTERS {
-            Err(Error::in_row(&self.sheet.name, number, format!("a cell is past the limit of {} characters; shorten it", limits::CELL_CHARACTERS)))
+            Err(Error::in_row(
+                &self.sheet.name,
+                number,
+                format!(
+                    "a cell is past the limit of {} characters; shorten it",
+                    limits::CELL_CHARACTERS
+                ),
+            ))
         } else if self.text_bytes > limits::FILE_BYTES {
             Err(Error::past_limit(&self.sheet.name, limits::FILE_BYTES, "bytes"))
         } else {

@@ -6,11 +6,19 @@ use crate::write::unguarded;
 use crate::{Error, Layout, Sheet, Value, limits};
 use csv::StringRecord;
 
-pub(super) fn read(file: &str, bytes: &[u8], layout: &Layout, keys: &[&str]) -> Result<Sheet, Error> {
-    let (text, encoding, malformed) = layout.encoding.map_or(encoding_rs::UTF_8, |encoding| encoding.0).decode(bytes);
+pub(super) fn read(
+    file: &str,
+    bytes: &[u8],
+    layout: &Layout,
+    keys: &[&str],
+) -> Result<Sheet, Error> {
+    let (text, encoding, malformed) =
+        layout.encoding.map_or(encoding_rs::UTF_8, |encoding| encoding.0).decode(bytes);
     if let Some(at) = text.find(if malformed { '\u{fffd}' } else { '\0' }) {
         let (line, name) = (text[..at].matches('\n').count() + 1, encoding.name());
-        let problem = format!("line {line} is not {name} text; save the table as \"CSV UTF-8\", or name its encoding, such as --encoding windows-1252");
+        let problem = format!(
+            "line {line} is not {name} text; save the table as \"CSV UTF-8\", or name its encoding, such as --encoding windows-1252"
+        );
         return Err(Error::new(file, problem));
     }
     // Excel takes a first line such as `sep=;` as an instruction, and does not show it.
@@ -19,17 +27,25 @@ pub(super) fn read(file: &str, bytes: &[u8], layout: &Layout, keys: &[&str]) -> 
         [b's', b'e', b'p', b'=', delimiter, b'\n', ..] => (Some(*delimiter), &text[6..]),
         _ => (None, &text[..]),
     };
-    let delimiter = layout.delimiter.map(|delimiter| delimiter.0).or(stated).unwrap_or_else(|| best_delimiter(text, layout, keys));
+    let delimiter = layout
+        .delimiter
+        .map(|delimiter| delimiter.0)
+        .or(stated)
+        .unwrap_or_else(|| best_delimiter(text, layout, keys));
     let head = head(text, delimiter);
     let header = header::find(file, &head, layout, keys)?;
     let mut builder = Builder::new(file, header.number, &header.cells, layout)?;
     let mut records = Records::new(text, delimiter);
     while let Some(number) = records.advance() {
         if records.has_runaway_quote() {
-            return Err(Error::new(format!("{file}, row {number}"), "a quotation mark opens a cell and none closes it; remove it, or write it as \"\" inside quotes"));
+            return Err(Error::new(
+                format!("{file}, row {number}"),
+                "a quotation mark opens a cell and none closes it; remove it, or write it as \"\" inside quotes",
+            ));
         }
         let record = &records.record;
-        builder.push(number, (0..record.len()).map(|cell| Value::Text(unguarded(&record[cell]))))?;
+        builder
+            .push(number, (0..record.len()).map(|cell| Value::Text(unguarded(&record[cell]))))?;
     }
     Ok(Sheet { comma_separated: delimiter == b',', ..builder.finish()? })
 }
@@ -40,7 +56,12 @@ fn best_delimiter(text: &str, layout: &Layout, keys: &[&str]) -> u8 {
         let head = head(text, delimiter);
         let header = header::find("", &head, layout, keys).ok()?;
         let width = header.cells.len();
-        Some((width > 1, header.holds(keys), head.iter().filter(|row| row.cells.len() == width).count(), width))
+        Some((
+            width > 1,
+            header.holds(keys),
+            head.iter().filter(|row| row.cells.len() == width).count(),
+            width,
+        ))
     };
     // Of equals, the last wins.
     b"|\t;,".iter().copied().max_by_key(merit).unwrap_or(b',')
@@ -50,7 +71,15 @@ fn head(text: &str, delimiter: u8) -> Vec<HeadRow> {
     let mut records = Records::new(text, delimiter);
     let rows = std::iter::from_fn(|| {
         let number = records.advance()?;
-        Some(HeadRow { number, cells: records.record.iter().take(limits::COLUMNS + 1).map(|cell| unguarded(cell).into()).collect() })
+        Some(HeadRow {
+            number,
+            cells: records
+                .record
+                .iter()
+                .take(limits::COLUMNS + 1)
+                .map(|cell| unguarded(cell).into())
+                .collect(),
+        })
     });
     rows.filter(|row| row.filled() > 0).take(HEAD_ROWS).collect()
 }
@@ -66,7 +95,11 @@ struct Records<'a> {
 
 impl<'a> Records<'a> {
     fn new(text: &'a str, delimiter: u8) -> Self {
-        let reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
         Self { text, reader, record: StringRecord::new(), start: 0, number: 0 }
     }
 
@@ -82,8 +115,11 @@ impl<'a> Records<'a> {
     /// The parser lets a stray quote swallow the rows after it, as one cell.
     fn has_runaway_quote(&self) -> bool {
         let raw = || &self.text[self.start..self.reader.position().byte() as usize];
-        let has_break = |text: &str| text.as_bytes().contains(&b'\n') || text.as_bytes().contains(&b'\r');
-        let is_runaway = |cell: &str| has_break(cell) && !raw().contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        let has_break =
+            |text: &str| text.as_bytes().contains(&b'\n') || text.as_bytes().contains(&b'\r');
+        let is_runaway = |cell: &str| {
+            has_break(cell) && !raw().contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+        };
         has_break(self.record.as_slice()) && self.record.iter().any(is_runaway)
     }
 }

@@ -26,13 +26,24 @@ impl HeadRow {
 
 /// The first row that holds a key. A title or a note on the set-up may hold one too, but it has
 /// fewer cells than the table is wide.
-pub(super) fn find<'a>(file: &str, head: &'a [HeadRow], layout: &Layout, keys: &[&str]) -> Result<&'a HeadRow, Error> {
+pub(super) fn find<'a>(
+    file: &str,
+    head: &'a [HeadRow],
+    layout: &Layout,
+    keys: &[&str],
+) -> Result<&'a HeadRow, Error> {
     if let Some(number) = layout.header_row {
-        let problem = format!("row {number} is empty or not among the first {HEAD_ROWS}; check --header-row");
-        return head.iter().find(|row| row.number == number).ok_or_else(|| Error::new(file, problem));
+        let problem =
+            format!("row {number} is empty or not among the first {HEAD_ROWS}; check --header-row");
+        return head
+            .iter()
+            .find(|row| row.number == number)
+            .ok_or_else(|| Error::new(file, problem));
     }
     let widest = head.iter().map(HeadRow::filled).max().unwrap_or(0);
     let wide = || head.iter().filter(|row| 2 * row.filled() > widest);
     let keyed = wide().chain(head).find(|row| row.holds(keys));
-    keyed.or(wide().next()).ok_or_else(|| Error::new(file, "there is nothing in it; it needs a header and a row for each candidate"))
+    keyed.or(wide().next()).ok_or_else(|| {
+        Error::new(file, "there is nothing in it; it needs a header and a row for each candidate")
+    })
 }

@@ -34,10 +34,16 @@ impl FromStr for RowSet {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let range = |part: &str| {
-            let (first, last) = part.split_once("..").or(part.split_once('-')).unwrap_or((part, part));
-            Some(first.trim().parse().ok()?..=last.trim().parse().ok()?).filter(|range| !range.is_empty() && *range.start() > 0)
+            let (first, last) =
+                part.split_once("..").or(part.split_once('-')).unwrap_or((part, part));
+            Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
+                .filter(|range| !range.is_empty() && *range.start() > 0)
         };
-        text.split(',').map(range).collect::<Option<_>>().map(Self).ok_or("give row numbers as the spreadsheet shows them, such as 2,57-60")
+        text.split(',')
+            .map(range)
+            .collect::<Option<_>>()
+            .map(Self)
+            .ok_or("give row numbers as the spreadsheet shows them, such as 2,57-60")
     }
 }
 
@@ -69,6 +75,8 @@ impl FromStr for Encoding {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let found = encoding_rs::Encoding::for_label_no_replacement(text.as_bytes());
-        found.map(Self).ok_or("give a name such as utf-8, utf-16le, windows-1252, latin1 or shift_jis")
+        found
+            .map(Self)
+            .ok_or("give a name such as utf-8, utf-16le, windows-1252, latin1 or shift_jis")
     }
 }

@@ -39,7 +39,12 @@ impl Sheet {
 
     /// Reads a file's content, whose format shows in its first bytes. The header is the first
     /// row, and the sheet the only one, that holds one of the column names `keys`.
-    pub fn parse(name: &str, bytes: Vec<u8>, layout: &Layout, keys: &[&str]) -> Result<Self, Error> {
+    pub fn parse(
+        name: &str,
+        bytes: Vec<u8>,
+        layout: &Layout,
+        keys: &[&str],
+    ) -> Result<Self, Error> {
         match bytes.first_chunk() {
             Some(b"PK\x03\x04" | b"\xd0\xcf\x11\xe0") => workbook::read(name, &bytes, layout, keys),
             #[cfg(feature = "parquet")]

@@ -6,21 +6,39 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 
 pub(super) fn read(file: &str, bytes: Vec<u8>, layout: &Layout) -> Result<Sheet, Error> {
-    let damaged = |reason: &dyn std::fmt::Display| Error::new(file, format!("this Parquet file cannot be read ({reason}); write it again with snappy or zstd, or as CSV"));
+    let damaged = |reason: &dyn std::fmt::Display| {
+        Error::new(
+            file,
+            format!(
+                "this Parquet file cannot be read ({reason}); write it again with snappy or zstd, or as CSV"
+            ),
+        )
+    };
     let read = || {
-        let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(|reason| damaged(&reason))?;
+        let reader = SerializedFileReader::new(bytes::Bytes::from(bytes))
+            .map_err(|reason| damaged(&reason))?;
         let metadata = reader.metadata().file_metadata();
-        let names = Vec::from_iter(metadata.schema().get_fields().iter().map(|field| field.name().to_owned()));
+        let names = Vec::from_iter(
+            metadata.schema().get_fields().iter().map(|field| field.name().to_owned()),
+        );
         Sheet::check_size(file, metadata.num_rows() as usize, names.len())?;
         let mut builder = Builder::new(file, 1, &names, layout)?;
-        for (number, row) in (2..).zip(reader.get_row_iter(None).map_err(|reason| damaged(&reason))?) {
-            let fields = Vec::from_iter(row.map_err(|reason| damaged(&reason))?.into_columns().into_iter().map(|(_, field)| plain(field)));
+        for (number, row) in
+            (2..).zip(reader.get_row_iter(None).map_err(|reason| damaged(&reason))?)
+        {
+            let fields = Vec::from_iter(
+                row.map_err(|reason| damaged(&reason))?
+                    .into_columns()
+                    .into_iter()
+                    .map(|(_, field)| plain(field)),
+            );
             builder.push(number, fields.iter().map(value))?;
         }
         builder.finish()
     };
     // The row reader panics on types that it does not know and on some damage.
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).unwrap_or_else(|_| Err(damaged(&"it is damaged, or has a column of an unusual type")))
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(damaged(&"it is damaged, or has a column of an unusual type")))
 }
 
 fn plain(field: Field) -> Field {

@@ -6,7 +6,8 @@ use crate::{Error, Sheet, Value};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
-const FORMULA_ERRORS: &[&str] = &["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+const FORMULA_ERRORS: &[&str] =
+    &["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 /// Levels in the order of their keys, and each row's.
 #[derive(Clone, Debug)]
@@ -22,14 +23,26 @@ pub(crate) struct Levels {
 
 impl Levels {
     /// `None` if there are more than `most` spellings.
-    pub(crate) fn read(sheet: &Sheet, column: usize, keep_case: bool, most: usize, is_gap: fn(Value<'_>) -> bool) -> Result<Option<Self>, Error> {
+    pub(crate) fn read(
+        sheet: &Sheet,
+        column: usize,
+        keep_case: bool,
+        most: usize,
+        is_gap: fn(Value<'_>) -> bool,
+    ) -> Result<Option<Self>, Error> {
         let (mut spellings, mut counts) = (HashMap::<Cow<'_, str>, u32>::new(), Vec::new());
         let mut codes = Vec::with_capacity(sheet.rows());
         for (row, value) in sheet.columns[column].values().enumerate() {
-            let code = *spellings.entry(if is_gap(value) { "".into() } else { value.trimmed() }).or_insert(counts.len() as u32);
+            let code = *spellings
+                .entry(if is_gap(value) { "".into() } else { value.trimmed() })
+                .or_insert(counts.len() as u32);
             if code as usize == counts.len() {
                 if value.is_one_of(FORMULA_ERRORS) {
-                    return Err(sheet.cell_error(row, column, "is a formula's error; correct the cell or empty it"));
+                    return Err(sheet.cell_error(
+                        row,
+                        column,
+                        "is a formula's error; correct the cell or empty it",
+                    ));
                 } else if counts.len() == most {
                     return Ok(None);
                 }
@@ -44,12 +57,17 @@ impl Levels {
         }
         let (mut final_codes, mut names, mut note) = (vec![0; counts.len()], Vec::new(), None);
         for (level, spellings) in (0..).zip(levels.values_mut()) {
-            spellings.sort_by_key(|&(spelling, code)| (std::cmp::Reverse(counts[code as usize]), spelling));
+            spellings.sort_by_key(|&(spelling, code)| {
+                (std::cmp::Reverse(counts[code as usize]), spelling)
+            });
             spellings.iter().for_each(|&(_, code)| final_codes[code as usize] = level);
             names.push(spellings[0].0.to_owned());
             if let [(first, _), (second, _), ..] = spellings[..] {
-                let (name, first, second) = (quoted(sheet.columns[column].name()), quoted(first), quoted(second));
-                note = Some(format!("In {name}, spellings such as {first} and {second} count as one; --keep-case tells upper from lower case."));
+                let (name, first, second) =
+                    (quoted(sheet.columns[column].name()), quoted(first), quoted(second));
+                note = Some(format!(
+                    "In {name}, spellings such as {first} and {second} count as one; --keep-case tells upper from lower case."
+                ));
             }
         }
         codes.iter_mut().for_each(|code| *code = final_codes[*code as usize]);

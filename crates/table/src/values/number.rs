@@ -30,13 +30,17 @@ const MINUS: [char; 3] = ['-', '−', '–'];
 #[inline]
 pub(crate) fn parse(text: &str, mark: Decimal) -> Option<(f64, &str)> {
     let plain = if mark == Decimal::Point { text.parse().ok() } else { None };
-    plain.map(|value| (value, "")).or_else(|| parse_dressed(text.trim(), mark)).filter(|(value, _)| f64::is_finite(*value))
+    plain
+        .map(|value| (value, ""))
+        .or_else(|| parse_dressed(text.trim(), mark))
+        .filter(|(value, _)| f64::is_finite(*value))
 }
 
 fn parse_dressed(text: &str, mark: Decimal) -> Option<(f64, &str)> {
     let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
     let text = bracketed.unwrap_or(text);
-    let (prefix, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit() || c == '.' || c == ',')?);
+    let (prefix, rest) =
+        text.split_at(text.find(|c: char| c.is_ascii_digit() || c == '.' || c == ',')?);
     let is_sign = |c: char| c == '+' || MINUS.contains(&c);
     let currency = prefix.trim_matches(|c: char| is_sign(c) || c.is_whitespace());
     let signs = prefix.matches(is_sign).count() + usize::from(bracketed.is_some());
@@ -65,13 +69,20 @@ fn exponent_length(text: &str) -> usize {
 /// Short, one word, and with no digit but a power: `kg/m3` is a unit, `x10` and `to 5` are not.
 fn is_unit(text: &str) -> bool {
     let is_symbol = |c: char| c.is_alphabetic() || "%‰°/".contains(c) || CURRENCIES.contains(&c);
-    let stem = text.strip_suffix(['1', '2', '3']).filter(|stem| stem.ends_with(['m', '^', '-'])).unwrap_or(text);
-    text.starts_with(is_symbol) && text.chars().count() <= 12 && stem.chars().all(|c| is_symbol(c) || "²³⁻¹·^-.".contains(c))
+    let stem = text
+        .strip_suffix(['1', '2', '3'])
+        .filter(|stem| stem.ends_with(['m', '^', '-']))
+        .unwrap_or(text);
+    text.starts_with(is_symbol)
+        && text.chars().count() <= 12
+        && stem.chars().all(|c| is_symbol(c) || "²³⁻¹·^-.".contains(c))
 }
 
 /// The digits with a decimal point, if any separators stand between proper groups.
 fn without_groups(mantissa: &str, mark: Decimal) -> Option<String> {
-    let (whole, fraction) = mantissa.split_once(if mark == Decimal::Point { '.' } else { ',' }).unwrap_or((mantissa, ""));
+    let (whole, fraction) = mantissa
+        .split_once(if mark == Decimal::Point { '.' } else { ',' })
+        .unwrap_or((mantissa, ""));
     let groups = match whole.chars().find(|c| !c.is_ascii_digit()) {
         Some(separator) => Vec::from_iter(whole.split(separator)),
         None => vec![whole],
@@ -79,12 +90,19 @@ fn without_groups(mantissa: &str, mark: Decimal) -> Option<String> {
     let is_proper = match &groups[..] {
         // India groups by twos above the thousands.
         [first, middle @ .., last] => {
-            let fits = |size| middle.iter().all(|group| group.len() == size) && (1..=size).contains(&first.len());
-            !first.starts_with('0') && last.len() == 3 && (fits(3) || whole.contains(',') && fits(2))
+            let fits = |size| {
+                middle.iter().all(|group| group.len() == size) && (1..=size).contains(&first.len())
+            };
+            !first.starts_with('0')
+                && last.len() == 3
+                && (fits(3) || whole.contains(',') && fits(2))
         }
         _ => true,
     };
-    let are_digits = groups.iter().chain([&fraction]).all(|group| group.bytes().all(|byte| byte.is_ascii_digit()));
+    let are_digits = groups
+        .iter()
+        .chain([&fraction])
+        .all(|group| group.bytes().all(|byte| byte.is_ascii_digit()));
     (is_proper && are_digits).then(|| format!("{}.{fraction}", groups.concat()))
 }
 
@@ -97,10 +115,19 @@ mod tests {
     #[test]
     fn spellings_give_the_right_value() {
         for (text, mark, value, unit) in [
-            ("1,234.5", Point, 1234.5, ""), ("1.234,5", Comma, 1234.5, ""), ("1\u{a0}234,5 €", Comma, 1234.5, "€"),
-            ("1'234.5", Point, 1234.5, ""), ("12,34,567", Point, 1234567.0, ""), (" −3 °C ", Point, -3.0, "°C"),
-            ("-$1,200", Point, -1200.0, "$"), ("(12.5)", Point, -12.5, ""), ("40%", Comma, 40.0, "%"),
-            ("1,5E-3", Comma, 0.0015, ""), ("2 eV", Point, 2.0, "eV"), ("540 kg/m3", Point, 540.0, "kg/m3"), (",5", Comma, 0.5, ""),
+            ("1,234.5", Point, 1234.5, ""),
+            ("1.234,5", Comma, 1234.5, ""),
+            ("1\u{a0}234,5 €", Comma, 1234.5, "€"),
+            ("1'234.5", Point, 1234.5, ""),
+            ("12,34,567", Point, 1234567.0, ""),
+            (" −3 °C ", Point, -3.0, "°C"),
+            ("-$1,200", Point, -1200.0, "$"),
+            ("(12.5)", Point, -12.5, ""),
+            ("40%", Comma, 40.0, "%"),
+            ("1,5E-3", Comma, 0.0015, ""),
+            ("2 eV", Point, 2.0, "eV"),
+            ("540 kg/m3", Point, 540.0, "kg/m3"),
+            (",5", Comma, 0.5, ""),
         ] {
             assert_eq!(parse(text, mark), Some((value, unit)), "{text}");
         }
@@ -108,8 +135,29 @@ mod tests {
 
     #[test]
     fn what_only_looks_like_a_number_is_refused() {
-        for text in ["<0.01", "about 12", "inf", "NaN", "1e999", "1-2", "1/2", "3 to 5", "12?", "12*", "5 ± 1", "2x10", "1.2.3", "1 2", "--1", ".", "0,123,456", "12:30", "1e5e"] {
-            let values = [Point, Comma].map(|mark| parse(text, mark).filter(|parsed| parsed.1 != "e"));
+        for text in [
+            "<0.01",
+            "about 12",
+            "inf",
+            "NaN",
+            "1e999",
+            "1-2",
+            "1/2",
+            "3 to 5",
+            "12?",
+            "12*",
+            "5 ± 1",
+            "2x10",
+            "1.2.3",
+            "1 2",
+            "--1",
+            ".",
+            "0,123,456",
+            "12:30",
+            "1e5e",
+        ] {
+            let values =
+                [Point, Comma].map(|mark| parse(text, mark).filter(|parsed| parsed.1 != "e"));
             assert_eq!(values, [None, None], "{text}");
         }
         assert_eq!((parse("1,5", Point), parse("0.125", Comma)), (None, None));

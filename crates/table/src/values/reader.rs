@@ -45,12 +45,21 @@ pub(crate) struct Reader<'a> {
 struct Votes([usize; 2]);
 
 impl Votes {
-    fn count<'v>(cells: impl Iterator<Item = Value<'v>>, read: impl Fn(&str, usize) -> Option<f64>) -> Self {
+    fn count<'v>(
+        cells: impl Iterator<Item = Value<'v>>,
+        read: impl Fn(&str, usize) -> Option<f64>,
+    ) -> Self {
         let vote = |value| match value {
-            Value::Text(text) => Some([0, 1].map(|way| read(text, way).is_some())).filter(|[a, b]| a != b),
+            Value::Text(text) => {
+                Some([0, 1].map(|way| read(text, way).is_some())).filter(|[a, b]| a != b)
+            }
             Value::Number(_) => None,
         };
-        cells.filter_map(vote).take(VOTERS).map(|vote| Self(vote.map(usize::from))).fold(Self::default(), Self::and)
+        cells
+            .filter_map(vote)
+            .take(VOTERS)
+            .map(|vote| Self(vote.map(usize::from)))
+            .fold(Self::default(), Self::and)
     }
 
     fn and(self, other: Self) -> Self {
@@ -91,12 +100,21 @@ impl<'a> Reader<'a> {
 
     /// Judged on a few thousand cells, spread over the column.
     pub(crate) fn kind(&self, column: usize) -> Kind {
-        let sample = |step| Vec::from_iter(self.cells(column).step_by(step).filter(|value| !value.is_gap()).take(4000));
-        let cells = Some(sample((self.sheet.rows() / 2000).max(1))).filter(|cells| cells.len() >= 200).unwrap_or_else(|| sample(1));
+        let sample = |step| {
+            Vec::from_iter(
+                self.cells(column).step_by(step).filter(|value| !value.is_gap()).take(4000),
+            )
+        };
+        let cells = Some(sample((self.sheet.rows() / 2000).max(1)))
+            .filter(|cells| cells.len() >= 200)
+            .unwrap_or_else(|| sample(1));
         let mostly = |count: usize| 2 * count >= cells.len();
         let units = Vec::from_iter(cells.iter().filter_map(|&value| unit_of(value)));
         let is_date = |value: &&Value<'_>, formats: &[DateFormat]| matches!(value, Value::Text(text) if formats.iter().any(|format| date::parse(text, format).is_some()));
-        let mostly_dates = |formats| !cells.is_empty() && mostly(cells.iter().filter(|value| is_date(value, formats)).count());
+        let mostly_dates = |formats| {
+            !cells.is_empty()
+                && mostly(cells.iter().filter(|value| is_date(value, formats)).count())
+        };
         // Codes such as 1A and 2B have neither one unit nor a space before it; 5 mg and 2 g have the space.
         let spaced = || cells.iter().filter(|value| value.trimmed().contains(' ')).count();
         if mostly_dates(self.spelling.date_format.as_slice()) {
@@ -111,11 +129,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads every cell but the gaps and the `words`. An error ends with `remedy`.
-    pub(crate) fn numbers(&self, column: usize, words: &[&str], remedy: &str) -> Result<Numbers, Error> {
+    pub(crate) fn numbers(
+        &self,
+        column: usize,
+        words: &[&str],
+        remedy: &str,
+    ) -> Result<Numbers, Error> {
         let mark = self.mark(column)?;
         let units = self.cells(column).filter_map(unit_of).take(VOTERS);
         let mut unit = commonest(&Vec::from_iter(units.filter(|unit| !unit.is_empty()))).0;
-        let bare = self.cells(column).filter(|&value| unit_of(value).is_some()).take(VOTERS).map(|value| unit_of(value) == Some("") && value.trimmed() != "0");
+        let bare = self
+            .cells(column)
+            .filter(|&value| unit_of(value).is_some())
+            .take(VOTERS)
+            .map(|value| unit_of(value) == Some("") && value.trimmed() != "0");
         if bare.map(|bare| if bare { 1 } else { -1 }).sum::<i32>() >= 0 {
             unit = "";
         }
@@ -131,10 +158,20 @@ impl<'a> Reader<'a> {
                 None if value.is_gap() || value.is_one_of(words) => f64::NAN,
                 _ => {
                     let problem = match (parsed, unit_of(value), mark) {
-                        (Some(_), ..) if unit.is_empty() => "has more than a number, unlike the other cells".into(),
-                        (Some(_), ..) => format!("is not in {}, as the other cells are", quoted(unit)),
-                        (None, Some(_), Decimal::Point) if matches!(value, Value::Text(_)) => "has a decimal comma, but the column is read with --decimal point".into(),
-                        (None, Some(_), Decimal::Comma) if matches!(value, Value::Text(_)) => "has a decimal point, but the column is read with --decimal comma".into(),
+                        (Some(_), ..) if unit.is_empty() => {
+                            "has more than a number, unlike the other cells".into()
+                        }
+                        (Some(_), ..) => {
+                            format!("is not in {}, as the other cells are", quoted(unit))
+                        }
+                        (None, Some(_), Decimal::Point) if matches!(value, Value::Text(_)) => {
+                            "has a decimal comma, but the column is read with --decimal point"
+                                .into()
+                        }
+                        (None, Some(_), Decimal::Comma) if matches!(value, Value::Text(_)) => {
+                            "has a decimal point, but the column is read with --decimal comma"
+                                .into()
+                        }
                         _ => "is not a finite number".into(),
                     };
                     return Err(self.refuse(row, column, &problem, remedy));
@@ -149,20 +186,36 @@ impl<'a> Reader<'a> {
         let format = match &self.spelling.date_format {
             Some(format) => format,
             None => {
-                let way = votes(column).majority().or_else(|| self.file_votes(&self.file_orders, Kind::Dates, votes).unanimous());
+                let way = votes(column)
+                    .majority()
+                    .or_else(|| self.file_votes(&self.file_orders, Kind::Dates, votes).unanimous());
                 let advice = "could have the day or the month first; say which with --date-format dmy or --date-format mdy";
-                &ORDERS[way.map_or_else(|| self.refuse_two_readings(column, read_date, advice), Ok)?]
+                &ORDERS
+                    [way.map_or_else(|| self.refuse_two_readings(column, read_date, advice), Ok)?]
             }
         };
         let read = |(row, value): (usize, Value<'_>)| {
             let days = date::parse(&value.trimmed(), format).or(value.is_gap().then_some(f64::NAN));
-            days.ok_or_else(|| self.refuse(row, column, "is not a date like the others in the column", remedy))
+            days.ok_or_else(|| {
+                self.refuse(row, column, "is not a date like the others in the column", remedy)
+            })
         };
-        Ok(Numbers { values: self.cells(column).enumerate().map(read).collect::<Result<_, _>>()?, unit: String::new(), mark: None })
+        Ok(Numbers {
+            values: self.cells(column).enumerate().map(read).collect::<Result<_, _>>()?,
+            unit: String::new(),
+            mark: None,
+        })
     }
 
     fn refuse(&self, row: usize, column: usize, problem: &str, remedy: &str) -> Error {
-        self.sheet.cell_error(row, column, format!("{problem}; {remedy}, or leave the row out with --skip-rows {}", self.sheet.row_number(row)))
+        self.sheet.cell_error(
+            row,
+            column,
+            format!(
+                "{problem}; {remedy}, or leave the row out with --skip-rows {}",
+                self.sheet.row_number(row)
+            ),
+        )
     }
 
     fn mark(&self, column: usize) -> Result<Decimal, Error> {
@@ -171,7 +224,13 @@ impl<'a> Reader<'a> {
         if self.spelling.decimal.is_some() || !has_marks(column) {
             return Ok(self.spelling.decimal.unwrap_or(Decimal::Point));
         }
-        let votes = |column| if has_marks(column) { Votes::count(self.cells(column), read_number) } else { Votes::default() };
+        let votes = |column| {
+            if has_marks(column) {
+                Votes::count(self.cells(column), read_number)
+            } else {
+                Votes::default()
+            }
+        };
         let of_the_file = || match self.file_votes(&self.file_marks, Kind::Numbers, votes) {
             Votes([0, 0]) if self.sheet.comma_separated && !has(column, ',') => Some(0),
             votes => votes.unanimous(),
@@ -181,14 +240,27 @@ impl<'a> Reader<'a> {
         Ok(MARKS[way.map_or_else(|| self.refuse_two_readings(column, read_number, advice), Ok)?])
     }
 
-    fn file_votes(&self, cache: &OnceLock<Votes>, kind: Kind, votes: impl Fn(usize) -> Votes) -> Votes {
+    fn file_votes(
+        &self,
+        cache: &OnceLock<Votes>,
+        kind: Kind,
+        votes: impl Fn(usize) -> Votes,
+    ) -> Votes {
         let columns = (0..self.sheet.columns.len()).filter(|&column| self.kind(column) == kind);
         *cache.get_or_init(|| columns.map(votes).fold(Votes::default(), Votes::and))
     }
 
     /// The first way, if it makes no difference.
-    fn refuse_two_readings(&self, column: usize, read: fn(&str, usize) -> Option<f64>, advice: &str) -> Result<usize, Error> {
-        match self.cells(column).position(|value| matches!(value, Value::Text(text) if read(text, 0) != read(text, 1))) {
+    fn refuse_two_readings(
+        &self,
+        column: usize,
+        read: fn(&str, usize) -> Option<f64>,
+        advice: &str,
+    ) -> Result<usize, Error> {
+        match self
+            .cells(column)
+            .position(|value| matches!(value, Value::Text(text) if read(text, 0) != read(text, 1)))
+        {
             Some(row) => Err(self.sheet.cell_error(row, column, advice)),
             None => Ok(0),
         }
@@ -197,8 +269,13 @@ impl<'a> Reader<'a> {
 
 /// Case counts in the first letter of a symbol alone: mPa is not MPa, but Mpa is, and Days is days.
 fn is_same_unit(a: &str, b: &str) -> bool {
-    let milli_or_mega = a.len() <= 3 && a.starts_with(['m', 'M']) && a.bytes().next() != b.bytes().next();
-    a == b || a.trim_end_matches('s').eq_ignore_ascii_case(b.trim_end_matches('s')) && !milli_or_mega && a.len().min(b.len()) > 1 && (a.len() == b.len() || a.len().min(b.len()) > 2)
+    let milli_or_mega =
+        a.len() <= 3 && a.starts_with(['m', 'M']) && a.bytes().next() != b.bytes().next();
+    a == b
+        || a.trim_end_matches('s').eq_ignore_ascii_case(b.trim_end_matches('s'))
+            && !milli_or_mega
+            && a.len().min(b.len()) > 1
+            && (a.len() == b.len() || a.len().min(b.len()) > 2)
 }
 
 /// The text that occurs most, and how often.

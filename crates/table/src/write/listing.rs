@@ -23,15 +23,23 @@ enum Source<'a> {
 impl<'a> Listing<'a> {
     /// The given columns, as far as the shortest goes.
     pub fn new(columns: Vec<Column>) -> Self {
-        let rows = (0..columns.iter().map(|column| column.values().len()).min().unwrap_or(0)).collect();
+        let rows =
+            (0..columns.iter().map(|column| column.values().len()).min().unwrap_or(0)).collect();
         Self { columns: columns.into_iter().map(Source::own).collect(), rows, notes: Vec::new() }
     }
 
     /// The `rows` of `sheet` between our own columns, which need a cell for each. A column of the
     /// sheet that has the name of one of ours is renamed.
-    pub fn around(sheet: &'a Sheet, rows: Vec<usize>, before: Vec<Column>, after: Vec<Column>) -> Self {
+    pub fn around(
+        sheet: &'a Sheet,
+        rows: Vec<usize>,
+        before: Vec<Column>,
+        after: Vec<Column>,
+    ) -> Self {
         let ours = HashSet::<&str>::from_iter(before.iter().chain(&after).map(Column::name));
-        let mut taken = HashSet::<String>::from_iter(sheet.columns.iter().chain(&before).chain(&after).map(|column| column.name.clone()));
+        let mut taken = HashSet::<String>::from_iter(
+            sheet.columns.iter().chain(&before).chain(&after).map(|column| column.name.clone()),
+        );
         let (mut theirs, mut notes) = (Vec::new(), Vec::new());
         for column in &sheet.columns {
             let mut name = column.name.clone();
@@ -39,20 +47,35 @@ impl<'a> Listing<'a> {
                 while !taken.insert(name.clone()) {
                     name += "_input";
                 }
-                notes.push(format!("The table's column \"{}\" is written as \"{name}\".", column.name));
+                notes.push(format!(
+                    "The table's column \"{}\" is written as \"{name}\".",
+                    column.name
+                ));
             }
             theirs.push((name, Source::Sheet(column, None)));
         }
-        let columns = before.into_iter().map(Source::own).chain(theirs).chain(after.into_iter().map(Source::own)).collect();
+        let columns = before
+            .into_iter()
+            .map(Source::own)
+            .chain(theirs)
+            .chain(after.into_iter().map(Source::own))
+            .collect();
         Self { columns, rows, notes }
     }
 
     /// Lets JSON and XLSX hold the numeric `inputs` and `targets` as numbers. Other text stays text.
     #[must_use]
-    pub fn with_numbers<'t>(mut self, inputs: &Inputs, targets: impl IntoIterator<Item = (usize, &'t Target)>) -> Self {
-        let first = self.columns.iter().take_while(|(_, source)| matches!(source, Source::Own(_))).count();
+    pub fn with_numbers<'t>(
+        mut self,
+        inputs: &Inputs,
+        targets: impl IntoIterator<Item = (usize, &'t Target)>,
+    ) -> Self {
+        let first =
+            self.columns.iter().take_while(|(_, source)| matches!(source, Source::Own(_))).count();
         let marks = inputs.all().iter().map(|input| (input.column, input.mark()));
-        for (column, found) in marks.chain(targets.into_iter().map(|(column, target)| (column, target.mark))) {
+        for (column, found) in
+            marks.chain(targets.into_iter().map(|(column, target)| (column, target.mark)))
+        {
             if let Some((_, Source::Sheet(_, mark))) = self.columns.get_mut(first + column) {
                 *mark = found;
             }
@@ -79,7 +102,9 @@ impl<'a> Listing<'a> {
 
     /// For each column, its cells if it is one of our own.
     pub fn own_columns(&self) -> impl Iterator<Item = Option<&Column>> {
-        self.columns.iter().map(|(_, source)| if let Source::Own(column) = source { Some(column) } else { None })
+        self.columns
+            .iter()
+            .map(|(_, source)| if let Source::Own(column) = source { Some(column) } else { None })
     }
 
     /// The number of rows.
@@ -102,7 +127,11 @@ impl<'a> Listing<'a> {
 
     pub(super) fn parsed(&self, row: usize) -> impl Iterator<Item = Value<'_>> {
         self.typed(row).zip(&self.columns).map(|(value, (_, source))| match (value, source) {
-            (Value::Text(text), Source::Sheet(_, Some(mark))) if let Some((number, "")) = number::parse(text, *mark) => Value::Number(number),
+            (Value::Text(text), Source::Sheet(_, Some(mark)))
+                if let Some((number, "")) = number::parse(text, *mark) =>
+            {
+                Value::Number(number)
+            }
             _ => value,
         })
     }

@@ -48,9 +48,15 @@ pub(crate) fn unguarded(text: &str) -> &str {
 }
 
 fn guarded(value: Value<'_>) -> std::borrow::Cow<'_, str> {
-    let is_number = |text| [Decimal::Point, Decimal::Comma].iter().any(|&mark| matches!(number::parse(text, mark), Some((_, "" | "%"))));
+    let is_number = |text| {
+        [Decimal::Point, Decimal::Comma]
+            .iter()
+            .any(|&mark| matches!(number::parse(text, mark), Some((_, "" | "%"))))
+    };
     match value {
-        Value::Text(text) if starts_a_formula(text) && !is_number(text) => format!("'{text}").into(),
+        Value::Text(text) if starts_a_formula(text) && !is_number(text) => {
+            format!("'{text}").into()
+        }
         Value::Text(text) => text.into(),
         Value::Number(_) => value.to_string().into(),
     }
@@ -62,7 +68,11 @@ impl Listing<'_> {
         match format {
             Format::Csv => self.write_csv(out),
             Format::Json => self.write_json(out),
-            Format::Xlsx => out.write_all(&self.to_xlsx().map_err(|error| io::Error::other(format!("{error} Write CSV instead.")))?),
+            Format::Xlsx => out.write_all(
+                &self
+                    .to_xlsx()
+                    .map_err(|error| io::Error::other(format!("{error} Write CSV instead.")))?,
+            ),
         }
     }
 
@@ -85,7 +95,8 @@ impl Listing<'_> {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let keys = Vec::from_iter(self.names().map(|name| serde_json::Value::from(name).to_string()));
+        let keys =
+            Vec::from_iter(self.names().map(|name| serde_json::Value::from(name).to_string()));
         write!(out, "[")?;
         for row in 0..self.rows() {
             write!(out, "{}\n  {{", if row > 0 { "," } else { "" })?;
@@ -109,7 +120,9 @@ impl Listing<'_> {
         }
         let mut workbook = Workbook::new();
         // A fixed time makes the same result the same bytes.
-        workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+        workbook.set_properties(
+            &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+        );
         let (sheet, bold) = (workbook.add_worksheet(), rust_xlsxwriter::Format::new().set_bold());
         for (column, name) in (0..).zip(self.names()) {
             sheet.write_string_with_format(0, column, name, &bold)?;
