@@ -13,6 +13,13 @@ fn main() {
             t.lines().next().unwrap().rsplit(',').next().unwrap()
         );
     }
+    if let Ok(only) = std::env::var("ONLY") {
+        data = data
+            .lines()
+            .filter(|l| l.starts_with("data") || only.split(',').any(|n| l.contains(n)))
+            .map(|l| format!("{l}\n"))
+            .collect();
+    }
     let text = format!(
         "format=1\nkind=\"regression\"\nseed=77\nmethods=[\"bl\",\"{}\"]\n{data}]\n[protocol]\nruns={}\ncheckpoints=7\ncalibration=true\n",
         a[1], a[2]
@@ -49,8 +56,8 @@ fn main() {
     let line = |n: &str, v: &[f64]| {
         println!(
             "{n:22} {:.4} {:.4} |{} {:.0}s",
-            m(&v[..10]),
-            m(&v[10..]),
+            m(&v[..10.min(v.len())]),
+            m(&v[10.min(v.len())..]),
             v.iter().map(|x| format!("{:4.0}", x * 100.0)).collect::<String>(),
             t0.elapsed().as_secs_f64()
         )
@@ -76,5 +83,24 @@ fn main() {
     if a.len() > 3 {
         line("cov", &cov);
         line("est", &est);
+    }
+    if a.len() > 3 && a[3] == "c" {
+        let s = r.scores(Setting::Transductive, Measure::Rmse).unwrap();
+        for (i, t) in r.tables().iter().enumerate() {
+            println!(
+                "{} {:?}\n bl {:.3?}\n us {:.3?}\n est {:.2?}",
+                t.facts.name,
+                t.runs[0].labels,
+                s.curve(i, 0),
+                s.curve(i, 1),
+                Vec::from_iter((0..7).map(|k| {
+                    t.runs
+                        .iter()
+                        .map(|r| r.methods[&a[1]].calibration[k].estimated_rmse.unwrap_or(0.0))
+                        .sum::<f64>()
+                        / t.runs.len() as f64
+                }))
+            );
+        }
     }
 }

@@ -133,6 +133,7 @@ impl<'a> Learner<'a> {
 
     /// The best open row, which becomes pending, or `None` once no row is open.
     pub fn pick(&mut self) -> Result<Option<Pick>, Error> {
+        fewlabel_linalg::Interrupt::check()?;
         let open = self.eligible_rows();
         if open.is_empty() {
             return Ok(None);

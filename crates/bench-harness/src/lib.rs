@@ -43,7 +43,8 @@ impl Error {
         move |reason| Self::Io { path: path.into(), reason: reason.into() }
     }
 
-    fn data(name: &str, reason: impl ToString) -> Self {
+    /// A problem with the data set or study `name`.
+    pub fn data(name: &str, reason: impl ToString) -> Self {
         Self::Data { name: name.into(), reason: reason.to_string() }
     }
 }

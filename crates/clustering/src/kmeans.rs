@@ -4,8 +4,8 @@ use crate::lloyd::Lloyd;
 use crate::plus_plus::plus_plus;
 use crate::{Error, Seed};
 use faer::{Mat, MatRef};
-use fewlabel_linalg::Real;
 use fewlabel_linalg::kernel::{Centres, Points};
+use fewlabel_linalg::{Interrupt, Real};
 use rayon::prelude::*;
 
 /// The settings of k-means. Stopping follows scikit-learn's rules and defaults.
@@ -53,12 +53,13 @@ impl KMeans {
     pub fn fit<T: Real>(self, x: MatRef<'_, T>, seed: Seed) -> Result<Clustering, Error> {
         let (points, least_shift) = self.prepare(x)?;
         let runs = (0..self.starts).into_par_iter().map(|start| {
-            let centres = plus_plus(&points, self.clusters, &mut seed.numbered(start as u64).rng());
+            let centres =
+                plus_plus(&points, self.clusters, &mut seed.numbered(start as u64).rng())?;
             self.converge(&points, centres, least_shift)
         });
         // The reduction keeps the starts' order, so of equal results the first wins.
-        let best = runs.reduce_with(|a, b| if b.inertia < a.inertia { b } else { a });
-        Ok(best.ok_or(Error::Zero("starts"))?.in_data_units(&points))
+        let best = runs.try_reduce_with(|a, b| Ok(if b.inertia < a.inertia { b } else { a }));
+        Ok(best.ok_or(Error::Zero("starts"))??.in_data_units(&points))
     }
 
     /// Clusters the rows of `x` from the given centres, one in each row.
@@ -70,7 +71,7 @@ impl KMeans {
         fewlabel_linalg::Error::check_count("centres", self.clusters, centres.nrows())?;
         let (points, least_shift) = self.prepare(x)?;
         let centres = Centres::new(points.frame().enter(centres)?, x.ncols());
-        Ok(self.converge(&points, centres, least_shift).in_data_units(&points))
+        Ok(self.converge(&points, centres, least_shift)?.in_data_units(&points))
     }
 
     /// Checks the settings, packs the rows, and scales the tolerance to them.
@@ -96,10 +97,16 @@ impl KMeans {
     }
 
     /// The inertia of the result is still in the points' frame, where it cannot overflow.
-    fn converge(self, points: &Points, centres: Centres, least_shift: f64) -> Clustering {
+    fn converge(
+        self,
+        points: &Points,
+        centres: Centres,
+        least_shift: f64,
+    ) -> Result<Clustering, Error> {
         let mut lloyd = Lloyd::new(points, None, centres);
         let mut iterations = 0;
         loop {
+            Interrupt::check()?;
             iterations += 1;
             if !(lloyd.assign() | lloyd.fill_empty_cells()) {
                 break;
@@ -110,7 +117,7 @@ impl KMeans {
             }
         }
         let (centres, inertia) = (lloyd.centres_in_data_units(), lloyd.distortions().iter().sum());
-        Clustering { centres, inertia, iterations, labels: lloyd.into_labels() }
+        Ok(Clustering { centres, inertia, iterations, labels: lloyd.into_labels() })
     }
 }
 

@@ -3,8 +3,8 @@
 use crate::Error;
 use crate::lloyd::Lloyd;
 use faer::{Mat, MatRef};
-use fewlabel_linalg::Real;
 use fewlabel_linalg::kernel::{Centres, Points};
+use fewlabel_linalg::{Interrupt, Real};
 use std::collections::HashSet;
 
 /// The halves of a split start this share of each column's deviation either side of their parent.
@@ -45,6 +45,7 @@ pub fn lbg<T: Real>(x: MatRef<'_, T>, weights: &[f64], size: usize) -> Result<Ma
         lloyd = Lloyd::new(&points, Some(weights), split(&lloyd, &offset, size));
         let mut previous = f64::INFINITY;
         for _ in 0..MOST_ITERATIONS {
+            Interrupt::check()?;
             lloyd.assign();
             let distortion = lloyd.total_distortion(squared_norms);
             let refilled = lloyd.fill_empty_cells();

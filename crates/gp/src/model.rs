@@ -4,7 +4,7 @@ use crate::member::{Contest, MOST_TO_LEARN_FROM, Member};
 use crate::posterior::Moments;
 use crate::{Error, Level, Prediction, Space, knob, wild};
 use faer::{Mat, MatRef};
-use fewlabel_linalg::select_rows;
+use fewlabel_linalg::{Interrupt, select_rows};
 use fewlabel_seed::Seed;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -93,6 +93,7 @@ impl Gp {
         let reach = self.reach(level);
         let mut predictions = vec![Prediction::guess(0.0); x.nrows()];
         predictions.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, out)| {
+            Interrupt::check()?;
             let rows = self.space.standardise(x.subrows(block * BLOCK_ROWS, out.len()))?;
             out.copy_from_slice(
                 &self.mix(reach, |member| member.predict(&member.view.embed(rows.as_ref()))),

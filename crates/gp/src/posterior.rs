@@ -5,7 +5,7 @@ use crate::kernel::{Kernel, Weighted, squared_row_norms};
 use crate::space::Embedded;
 use faer::linalg::triangular_inverse::invert_lower_triangular;
 use faer::{Col, ColRef, Mat, Par, Side};
-use fewlabel_linalg::product;
+use fewlabel_linalg::{Interrupt, product};
 
 /// The mean and the variance of a measurement, in standardised units of the warped target.
 pub(crate) type Moments = (f64, f64);
@@ -24,6 +24,7 @@ pub(crate) struct Posterior {
 
 impl Posterior {
     pub(crate) fn new(kernel: Kernel, rows: &Embedded, y: &[f64]) -> Result<Self, Error> {
+        Interrupt::check()?;
         let rows = kernel.weigh(rows);
         let factors = kernel.among(&rows).llt(Side::Lower).map_err(|_| Error::IllConditioned)?;
         let mut whitener = Mat::zeros(y.len(), y.len());

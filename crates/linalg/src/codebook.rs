@@ -4,7 +4,7 @@ use crate::dense::read_row;
 use crate::kernel::{
     BLOCK, Centres, Frame, Lanes, blocks_per_task, nearest_in_block, squared_distance,
 };
-use crate::{Error, Real, check_matrix};
+use crate::{Error, Interrupt, Real, check_matrix};
 use faer::MatRef;
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
@@ -66,13 +66,12 @@ impl Codebook {
         let task_rows = blocks_per_task(x.ncols(), codewords).max(4) * BLOCK;
         let mut found = vec![Nearest::default(); x.nrows() * self.groups.len()];
         let tasks = found.par_chunks_mut(task_rows * self.groups.len()).enumerate();
-        let finite = tasks.all(|(task, found)| {
-            let x = x.subrows(task * task_rows, found.len() / self.groups.len());
-            Arch::new().dispatch(Search { codebook: self, x, found })
-        });
-        if !finite {
-            check_matrix(x)?;
-        }
+        tasks.try_for_each(|(task, found)| {
+            Interrupt::check()?;
+            let rows = x.subrows(task * task_rows, found.len() / self.groups.len());
+            let finite = Arch::new().dispatch(Search { codebook: self, x: rows, found });
+            if finite { Ok(()) } else { check_matrix(x) }
+        })?;
         Ok(found)
     }
 }

@@ -3,6 +3,7 @@
 mod codebook;
 mod dense;
 mod distances;
+mod interrupt;
 pub mod kernel;
 mod pca;
 mod ridge;
@@ -12,6 +13,7 @@ pub use codebook::{Codebook, Nearest};
 pub use dense::{Real, check_matrix, product, select_rows};
 pub use distances::squared_distances;
 pub use faer;
+pub use interrupt::Interrupt;
 pub use pca::Pca;
 pub use ridge::{Penalty, Ridge};
 pub use standardise::Standardiser;
@@ -35,6 +37,8 @@ pub enum Error {
     Penalty(f64),
     #[error("the values are too large or too collinear to factorise; standardise the columns")]
     IllConditioned,
+    #[error("the work was interrupted")]
+    Interrupted,
 }
 
 impl Error {

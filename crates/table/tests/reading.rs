@@ -1,9 +1,12 @@
 //! Files as people really save them give the clean file's numbers, or say why not.
 
-use fewlabel_table::{Column, Error, Format, Inputs, Layout, Listing, Progress, Roles, Sheet, Spelling, Target, Value};
+use fewlabel_table::{
+    Column, Error, Format, Inputs, Layout, Listing, Progress, Roles, Sheet, Spelling, Target, Value,
+};
 use proptest::prelude::*;
 
-const CLEAN: &str = "id,dose,kind,y\n01,0.5,None,10.5\n02,1.25,salt,\n03,1500,None,pending\n04,2,salt,FAILED\n";
+const CLEAN: &str =
+    "id,dose,kind,y\n01,0.5,None,10.5\n02,1.25,salt,\n03,1500,None,pending\n04,2,salt,FAILED\n";
 
 struct Read {
     columns: Vec<Vec<f64>>,
@@ -11,10 +14,20 @@ struct Read {
     summary: String,
 }
 
-fn read_with(bytes: &[u8], layout: &Layout, roles: &Roles, spelling: &Spelling) -> Result<Read, Error> {
+fn read_with(
+    bytes: &[u8],
+    layout: &Layout,
+    roles: &Roles,
+    spelling: &Spelling,
+) -> Result<Read, Error> {
     let sheet = Sheet::parse("t.csv", bytes.into(), layout, &["y"])?;
     let target = Target::read(&sheet, "y", spelling)?;
-    let progress = Vec::from_iter(target.cells().iter().map(|cell| cell.value().map_or(Progress::Open, |_| Progress::Measured)));
+    let progress = Vec::from_iter(
+        target
+            .cells()
+            .iter()
+            .map(|cell| cell.value().map_or(Progress::Open, |_| Progress::Measured)),
+    );
     let inputs = Inputs::read(&sheet, &["y"], &progress, roles, spelling)?;
     let columns = inputs.all().iter().map(|input| input.values().to_vec()).collect();
     let summary = inputs.summary().iter().map(String::as_str).chain(inputs.notes()).collect();
@@ -33,12 +46,18 @@ fn assert_refused(text: impl AsRef<[u8]>, parts: &[&str]) {
 
 /// A table whose input `x` has these cells, beside one that raises no question.
 fn with_cells(cells: &[&str]) -> String {
-    cells.iter().enumerate().fold("x;w;y\n".into(), |text, (row, cell)| format!("{text}{cell};{};7\n", 10 + row * row))
+    cells
+        .iter()
+        .enumerate()
+        .fold("x;w;y\n".into(), |text, (row, cell)| format!("{text}{cell};{};7\n", 10 + row * row))
 }
 
 #[test]
 fn every_dialect_gives_the_clean_result() {
-    let utf16: Vec<u8> = format!("\u{feff}{}", CLEAN.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{}", CLEAN.replace(',', "\t"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let texts = [
         CLEAN.into(),
         CLEAN.replace(',', ";").replace('.', ","),
@@ -92,7 +111,10 @@ fn units_separators_and_dates_are_numbers() {
 
 #[test]
 fn two_readings_need_the_file_or_an_option_to_settle_them() {
-    let (numbers, dates) = (with_cells(&["1.250", "2.500", "3.125"]), with_cells(&["03/04/2026", "04/04/2026", "05/04/2026"]));
+    let (numbers, dates) = (
+        with_cells(&["1.250", "2.500", "3.125"]),
+        with_cells(&["03/04/2026", "04/04/2026", "05/04/2026"]),
+    );
     assert_refused(&numbers, &["row 2", "\"x\"", "1.250", "--decimal"]);
     assert_refused(&dates, &["row 2", "03/04/2026", "--date-format"]);
     assert_eq!(read(numbers.replace(";11;", ";11,5;")).unwrap().columns[0][0], 1250.0);
@@ -100,7 +122,12 @@ fn two_readings_need_the_file_or_an_option_to_settle_them() {
 
     let mut spelling = Spelling::default();
     (spelling.decimal, spelling.date_format) = ("comma".parse().ok(), "mdy".parse().ok());
-    let first = |text: &str| read_with(text.as_bytes(), &Layout::default(), &Roles::default(), &spelling).unwrap().columns.remove(0);
+    let first = |text: &str| {
+        read_with(text.as_bytes(), &Layout::default(), &Roles::default(), &spelling)
+            .unwrap()
+            .columns
+            .remove(0)
+    };
     assert_eq!(first(&numbers), [1250.0, 2500.0, 3125.0]);
     assert_eq!(first(&dates)[1] - first(&dates)[0], 31.0);
 }
@@ -108,11 +135,20 @@ fn two_readings_need_the_file_or_an_option_to_settle_them() {
 #[test]
 fn an_error_names_the_place_the_text_and_the_remedy() {
     for text in ["<0.01", "about 12", "inf", "1e999"] {
-        assert_refused(CLEAN.replace("10.5", text), &["t.csv, row 2, column \"y\"", text, "pending"]);
+        assert_refused(
+            CLEAN.replace("10.5", text),
+            &["t.csv, row 2, column \"y\"", text, "pending"],
+        );
     }
-    assert_refused(CLEAN.replace("1.25", "a bit"), &["row 3, column \"dose\"", "a bit", "--categorical"]);
+    assert_refused(
+        CLEAN.replace("1.25", "a bit"),
+        &["row 3, column \"dose\"", "a bit", "--categorical"],
+    );
     assert_refused(CLEAN.replace("1.25", ""), &["\"dose\"", "--blank"]);
-    assert_refused(CLEAN.replace(",y", ",yy"), &["no column \"y\"", "did you mean \"yy\"", "\"dose\""]);
+    assert_refused(
+        CLEAN.replace(",y", ",yy"),
+        &["no column \"y\"", "did you mean \"yy\"", "\"dose\""],
+    );
     assert_refused(CLEAN.replace("kind", "dose"), &["B and C", "\"dose\""]);
     assert_refused(CLEAN.replace("1.25", "1,25"), &["row 3", "5 cells"]);
     assert_refused(CLEAN.replace("salt,\n", "\"salt,\n"), &["row 3", "quotation mark"]);
@@ -128,18 +164,32 @@ fn an_error_names_the_place_the_text_and_the_remedy() {
 #[test]
 fn input_past_a_limit_is_refused() {
     assert_refused(CLEAN.replace("None", &"n".repeat(32_768)), &["row 2", "32767"]);
-    assert_refused(format!("y{}\n", String::from_iter((0..16_384).map(|j| format!(",x{j}")))), &["16384 columns"]);
+    assert_refused(
+        format!("y{}\n", String::from_iter((0..16_384).map(|j| format!(",x{j}")))),
+        &["16384 columns"],
+    );
     let levels = Vec::from_iter((0..4000).map(|row| format!("kind {}", row % 1001)));
-    assert_refused(with_cells(&Vec::from_iter(levels.iter().map(String::as_str))), &["1000 levels"]);
+    assert_refused(
+        with_cells(&Vec::from_iter(levels.iter().map(String::as_str))),
+        &["1000 levels"],
+    );
 }
 
 #[test]
 fn columns_that_are_not_inputs_are_left_out_with_a_reason() {
     let row = |i: usize| {
         let result = if i < 4 { format!("2026-01-1{i},{i}.5") } else { ",".into() };
-        format!("{},S-{i},{},1,{},went fine but {i},{i}.1,{result}\n", i + 1, 100 + i * i, ["a", "None"][i % 2])
+        format!(
+            "{},S-{i},{},1,{},went fine but {i},{i}.1,{result}\n",
+            i + 1,
+            100 + i * i,
+            ["a", "None"][i % 2]
+        )
     };
-    let text = format!("n,name,size,batch,kind,notes,y_predicted,tested,y\n{}", String::from_iter((0..12).map(row)));
+    let text = format!(
+        "n,name,size,batch,kind,notes,y_predicted,tested,y\n{}",
+        String::from_iter((0..12).map(row))
+    );
     assert_eq!(
         read(&text).unwrap().summary,
         "Numeric inputs: size.Categorical inputs: kind (2 levels).Left out: \"n\" (an ID), \"name\" (an ID), \"batch\" (constant), \
@@ -147,12 +197,20 @@ fn columns_that_are_not_inputs_are_left_out_with_a_reason() {
     );
     let mut roles = Roles::default();
     roles.inputs = vec!["n".into(), "siz*".into(), "batch..kind".into()];
-    assert_eq!(read_with(text.as_bytes(), &Layout::default(), &roles, &Spelling::default()).unwrap().columns.len(), 4);
+    assert_eq!(
+        read_with(text.as_bytes(), &Layout::default(), &roles, &Spelling::default())
+            .unwrap()
+            .columns
+            .len(),
+        4
+    );
 }
 
 #[test]
 fn a_few_gaps_get_the_median() {
-    let cells = Vec::from_iter((0..20).map(|row| if row == 0 { "NA".into() } else { (3 * row).to_string() }));
+    let cells = Vec::from_iter(
+        (0..20).map(|row| if row == 0 { "NA".into() } else { (3 * row).to_string() }),
+    );
     let read = read(with_cells(&Vec::from_iter(cells.iter().map(String::as_str)))).unwrap();
     assert_eq!(read.columns[0][0], 30.0);
     assert!(read.summary.contains("the median stands in"));
@@ -162,7 +220,8 @@ fn a_few_gaps_get_the_median() {
 fn workbooks_and_parquet_give_the_csvs_numbers() {
     let clean = read(include_bytes!("files/trial.csv")).unwrap();
     assert_eq!(clean.columns.len(), 3);
-    let mut files: Vec<&[u8]> = vec![include_bytes!("files/trial.xlsx"), include_bytes!("files/trial.ods")];
+    let mut files: Vec<&[u8]> =
+        vec![include_bytes!("files/trial.xlsx"), include_bytes!("files/trial.ods")];
     files.extend(cfg!(feature = "parquet").then_some(&include_bytes!("files/trial.parquet")[..]));
     for file in files {
         let other = read(file).unwrap();
@@ -177,8 +236,13 @@ fn written(cells: Column, format: Format) -> Sheet {
     let (mut bytes, numbers) = (Vec::new(), Column::of_numbers("y", [1.0]));
     Listing::new(vec![cells, numbers]).write(format, &mut bytes).unwrap();
     if format == Format::Csv {
-        let field = csv::Reader::from_reader(&bytes[..]).records().next().unwrap().unwrap()[0].to_owned();
-        assert!(!field.starts_with(['=', '+', '-', '@']) || field.chars().all(|c| c.is_ascii_digit() || "+-.,% \t\r\n".contains(c)), "{field}");
+        let field =
+            csv::Reader::from_reader(&bytes[..]).records().next().unwrap().unwrap()[0].to_owned();
+        assert!(
+            !field.starts_with(['=', '+', '-', '@'])
+                || field.chars().all(|c| c.is_ascii_digit() || "+-.,% \t\r\n".contains(c)),
+            "{field}"
+        );
     }
     Sheet::parse("t", bytes, &Layout::default(), &["y"]).unwrap()
 }

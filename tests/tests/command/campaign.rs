@@ -16,17 +16,28 @@ fn play(truth: &Grid, options: &str) -> [f64; 3] {
     let mut pending: Option<usize> = None;
     for _ in 0..4 {
         let ids: Vec<usize> = ask(&sheet, "suggest -n 10").numbers("id");
-        assert!(ids.len() == 10 && ids.iter().all(|&id| seen.insert(truth.0[id][1..9].to_vec())), "a recipe came twice");
-        ids.iter().copied().chain(pending).for_each(|id| *sheet.target(id) = results[id - 1].into());
-        (*sheet.target(ids[8]), *sheet.target(ids[9]), pending) = ("failed".into(), "Pending".into(), Some(ids[9]));
+        assert!(
+            ids.len() == 10 && ids.iter().all(|&id| seen.insert(truth.0[id][1..9].to_vec())),
+            "a recipe came twice"
+        );
+        ids.iter()
+            .copied()
+            .chain(pending)
+            .for_each(|id| *sheet.target(id) = results[id - 1].into());
+        (*sheet.target(ids[8]), *sheet.target(ids[9]), pending) =
+            ("failed".into(), "Pending".into(), Some(ids[9]));
     }
     let predicted = ask(&sheet, "predict");
-    let [value, low, high] = ["predicted", "low", "high"].map(|part| predicted.numbers::<f64>(&format!("{STRENGTH}_{part}")));
+    let [value, low, high] = ["predicted", "low", "high"]
+        .map(|part| predicted.numbers::<f64>(&format!("{STRENGTH}_{part}")));
     let (y, count) = (truth.numbers::<f64>(STRENGTH), results.len() as f64);
-    for (row, _) in sheet.column(STRENGTH).iter().enumerate().filter(|(_, cell)| cell.parse::<f64>().is_ok()) {
+    for (row, _) in
+        sheet.column(STRENGTH).iter().enumerate().filter(|(_, cell)| cell.parse::<f64>().is_ok())
+    {
         assert_eq!([value[row], low[row], high[row]], [y[row]; 3]);
     }
-    let error = (y.iter().zip(&value).map(|(y, value)| (y - value).powi(2)).sum::<f64>() / count).sqrt();
+    let error =
+        (y.iter().zip(&value).map(|(y, value)| (y - value).powi(2)).sum::<f64>() / count).sqrt();
     let covered = (0..y.len()).filter(|&row| (low[row]..=high[row]).contains(&y[row])).count();
     [error, ask(&sheet, "status").numbers("rmse")[0], covered as f64 / count]
 }
@@ -35,11 +46,16 @@ fn play(truth: &Grid, options: &str) -> [f64; 3] {
 fn a_campaign_beats_random_rows_and_knows_its_error() {
     let truth = Grid::example("concrete --full");
     let mean = |options: &str| {
-        let plays = Vec::from_iter((0..6).map(|seed| play(&truth, &format!("{options} --seed {seed}"))));
+        let plays =
+            Vec::from_iter((0..6).map(|seed| play(&truth, &format!("{options} --seed {seed}"))));
         [0, 1, 2].map(|part| plays.iter().map(|play| play[part]).sum::<f64>() / plays.len() as f64)
     };
-    let ([error, expected, coverage], [same_model, ..], [ridge, ..]) = (mean(""), mean("--strategy random"), mean("--strategy random --model ridge"));
+    let ([error, expected, coverage], [same_model, ..], [ridge, ..]) =
+        (mean(""), mean("--strategy random"), mean("--strategy random --model ridge"));
     assert!(error < same_model && same_model < ridge, "{error}, {same_model}, {ridge}");
-    assert!((0.8..1.25).contains(&(expected / error)) && (0.8..0.97).contains(&coverage), "{expected} for {error}, {coverage}");
+    assert!(
+        (0.8..1.25).contains(&(expected / error)) && (0.8..0.97).contains(&coverage),
+        "{expected} for {error}, {coverage}"
+    );
     assert!(mean("--model ridge")[0] < ridge);
 }

@@ -7,10 +7,16 @@ fn missing_classes_are_filled_in_as_well_as_promised() {
     let (sheet, truth) = (Grid::example("digits"), Grid::example("digits --full"));
     let ran = Lab::with("t.csv", sheet.text()).run("classify t.csv -t digit");
     let result = Grid::parse(&ran.out);
-    let (predicted, given, truth, difficulty) = (result.column("digit_predicted"), sheet.column("digit"), truth.column("digit"), result.column("difficulty"));
+    let (predicted, given, truth, difficulty) = (
+        result.column("digit_predicted"),
+        sheet.column("digit"),
+        truth.column("digit"),
+        result.column("difficulty"),
+    );
     assert!((0..given.len()).all(|row| given[row].is_empty() == difficulty[row].is_empty()));
     let open = Vec::from_iter((0..given.len()).filter(|&row| given[row].is_empty()));
-    let accuracy = 100.0 * open.iter().filter(|&&row| predicted[row] == truth[row]).count() as f64 / open.len() as f64;
+    let accuracy = 100.0 * open.iter().filter(|&&row| predicted[row] == truth[row]).count() as f64
+        / open.len() as f64;
     let promised: f64 = ran.err.split("accuracy: ").nth(1).unwrap()[..4].parse().unwrap();
     assert!(accuracy > 94.0 && (accuracy - promised).abs() < 3.0, "{accuracy}, {promised}");
 }
@@ -20,7 +26,8 @@ fn sorting_by_difficulty_finds_flipped_labels() {
     let mut sheet = Grid::example("digits --full");
     let flipped = Vec::from_iter((1..sheet.0.len()).step_by(20));
     for &id in &flipped {
-        *sheet.target(id) = ((sheet.target(id).parse::<usize>().unwrap() + 1 + id % 9) % 10).to_string();
+        *sheet.target(id) =
+            ((sheet.target(id).parse::<usize>().unwrap() + 1 + id % 9) % 10).to_string();
     }
     let result = Lab::with("t.csv", sheet.text()).table("classify t.csv -t digit");
     let mut rows = Vec::from_iter(result.numbers::<f64>("difficulty").into_iter().zip(1..));

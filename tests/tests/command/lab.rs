@@ -10,13 +10,25 @@ pub(crate) const STRENGTH: &str = "compressive_strength";
 pub(crate) static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut build = Command::new(env!("CARGO"));
     // Cargo sets these for a test, and a build script that watches one would run again.
-    let own = std::env::vars().map(|(name, _)| name).filter(|name| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"));
-    own.for_each(|name| drop(build.env_remove(name)));
-    build.args(["build", "--quiet", "--bins", "--tests", "--message-format=json"]).args((!cfg!(debug_assertions)).then_some("--release"));
+    let own = std::env::vars()
+        .map(|(name, _)| name)
+        .filter(|name| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"));
+    for name in own {
+        build.env_remove(name);
+    }
+    build
+        .args(["build", "--quiet", "--bins", "--tests", "--message-format=json"])
+        .args((!cfg!(debug_assertions)).then_some("--release"));
     let output = build.current_dir(root()).stderr(Stdio::inherit()).output().unwrap();
-    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>().flatten();
-    let mut binaries = messages.filter(|message| message["target"]["name"] == "fewlabel" && message["profile"]["test"] == false);
-    binaries.find_map(|message| message["executable"].as_str().map(PathBuf::from)).expect("the binary was built")
+    let messages = serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter::<serde_json::Value>()
+        .flatten();
+    let mut binaries = messages.filter(|message| {
+        message["target"]["name"] == "fewlabel" && message["profile"]["test"] == false
+    });
+    binaries
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .expect("the binary was built")
 });
 
 pub(crate) fn root() -> &'static Path {
@@ -56,13 +68,20 @@ impl Lab {
 
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(&*BINARY);
-        command.args(line.split_whitespace()).current_dir(self.0.path()).env("FEWLABEL_OFFLINE", "1");
+        command
+            .args(line.split_whitespace())
+            .current_dir(self.0.path())
+            .env("FEWLABEL_OFFLINE", "1");
         command
     }
 
     pub(crate) fn feed(&self, line: &str, input: &str) -> Ran {
         self.write(".input", input);
-        self.command(line).stdin(std::fs::File::open(self.path(".input")).unwrap()).output().unwrap().into()
+        self.command(line)
+            .stdin(std::fs::File::open(self.path(".input")).unwrap())
+            .output()
+            .unwrap()
+            .into()
     }
 
     #[track_caller]
@@ -85,13 +104,24 @@ impl Lab {
     #[track_caller]
     pub(crate) fn assert_fails(&self, line: &str, code: i32, parts: &[&str]) {
         let ran = self.feed(line, "");
-        assert!(ran.code == Some(code) && ran.out.is_empty() && parts.iter().all(|part| ran.err.contains(part)), "{line}: {:?} {}", ran.code, ran.err);
+        assert!(
+            ran.code == Some(code)
+                && ran.out.is_empty()
+                && parts.iter().all(|part| ran.err.contains(part)),
+            "{line}: {:?} {}",
+            ran.code,
+            ran.err
+        );
     }
 }
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        Self { code: output.status.code(), out: String::from_utf8(output.stdout).unwrap(), err: String::from_utf8(output.stderr).unwrap() }
+        Self {
+            code: output.status.code(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 }
 
@@ -110,7 +140,10 @@ impl Grid {
     }
 
     pub(crate) fn column(&self, name: &str) -> Vec<&str> {
-        let column = self.0[0].iter().position(|own| own == name).unwrap_or_else(|| panic!("no {name} in {:?}", self.0[0]));
+        let column = self.0[0]
+            .iter()
+            .position(|own| own == name)
+            .unwrap_or_else(|| panic!("no {name} in {:?}", self.0[0]));
         self.0[1..].iter().map(|row| row[column].as_str()).collect()
     }
 
@@ -130,7 +163,9 @@ impl Grid {
 
 /// A 4 × 4 × 2 factorial design, which is full of ties. `cell` gets each row's ID.
 pub(crate) fn factorial(cell: impl Fn(usize) -> String) -> String {
-    let row = |id: usize| format!("{id},{},{},{},{}\n", id % 4, 10 * (id / 4 % 4), ["wet", "dry"][id / 16], cell(id));
+    let row = |id: usize| {
+        format!("{id},{},{},{},{}\n", id % 4, 10 * (id / 4 % 4), ["wet", "dry"][id / 16], cell(id))
+    };
     format!("id,heat,time,cure,y\n{}", String::from_iter((0..32).map(row)))
 }
 

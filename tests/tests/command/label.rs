@@ -16,7 +16,13 @@ fn shown_id(line: &str) -> Option<String> {
 
 /// The process, and the IDs as it shows them.
 fn start(lab: &Lab) -> (Child, impl Iterator<Item = String>) {
-    let mut child = lab.command(LABEL).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = lab
+        .command(LABEL)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines();
     (child, lines.map_while(Result::ok).filter_map(|line| shown_id(&line)))
 }
@@ -27,8 +33,15 @@ fn answers_are_saved_and_can_be_taken_back() {
     let ran = lab.feed(LABEL, "undo\nabout 3\n\n3,5\nlater\nskip\n99\nundo\n9\npending\nquit\n1\n");
     let ids = Vec::from_iter(ran.out.lines().filter_map(shown_id));
     assert_eq!((&ids[0], &ids[4]), (&ids[1], &ids[6]));
-    assert_eq!(lab.read("l.csv"), format!("id,y\n{},3.5\n{},skip\n{},9\n{},pending\n", ids[1], ids[3], ids[6], ids[7]));
-    assert!(ran.code == Some(0) && ran.err.contains("\"about 3\" cannot be read") && ran.err.contains("Saved 4 answers"));
+    assert_eq!(
+        lab.read("l.csv"),
+        format!("id,y\n{},3.5\n{},skip\n{},9\n{},pending\n", ids[1], ids[3], ids[6], ids[7])
+    );
+    assert!(
+        ran.code == Some(0)
+            && ran.err.contains("\"about 3\" cannot be read")
+            && ran.err.contains("Saved 4 answers")
+    );
     let next = lab.table("suggest t.csv -t y --id id --labels l.csv -n 1");
     assert_eq!(lab.feed(LABEL, "").out.lines().find_map(shown_id).unwrap(), next.column("id")[0]);
 }
@@ -50,7 +63,10 @@ fn edits_by_hand_are_kept_and_a_second_writer_is_refused() {
     lab.write("l.csv", format!("id;y;remark\n{other};1,5;=cracked, a bit\n"));
     writeln!(child.stdin.as_ref().unwrap(), "2.25").unwrap();
     let second = ids.next().unwrap();
-    assert_eq!(lab.read("l.csv"), format!("id,y,remark\n{other},1.5,\"'=cracked, a bit\"\n{first},2.25,\n"));
+    assert_eq!(
+        lab.read("l.csv"),
+        format!("id,y,remark\n{other},1.5,\"'=cracked, a bit\"\n{first},2.25,\n")
+    );
 
     let edited = format!("{}{second},7,\n", lab.read("l.csv"));
     lab.write("l.csv", &edited);
@@ -71,7 +87,11 @@ fn a_kill_at_any_moment_loses_no_accepted_answer() {
         child.kill().unwrap();
         child.wait().unwrap();
         let saved = Grid::parse(&lab.read("l.csv"));
-        assert!(accepted.iter().all(|(id, value)| saved.0.contains(&vec![id.clone(), value.to_string()])));
+        assert!(
+            accepted
+                .iter()
+                .all(|(id, value)| saved.0.contains(&vec![id.clone(), value.to_string()]))
+        );
     }
 }
 
@@ -83,7 +103,12 @@ fn a_full_disk_leaves_the_file_whole_and_says_so() {
     let before = lab.read("l.csv");
     // With a file-size limit of 0, every write fails as on a full disk.
     let script = format!("trap '' XFSZ; ulimit -f 0; echo 3 | \"$0\" {LABEL}");
-    let output = std::process::Command::new("sh").args(["-c", &script]).arg(&*crate::lab::BINARY).current_dir(lab.path("")).output().unwrap();
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script])
+        .arg(&*crate::lab::BINARY)
+        .current_dir(lab.path(""))
+        .output()
+        .unwrap();
     let ran = crate::lab::Ran::from(output);
     assert!(ran.code == Some(1) && ran.err.contains("was not saved"), "{}", ran.err);
     assert_eq!(lab.read("l.csv"), before);

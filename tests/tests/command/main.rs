@@ -3,8 +3,8 @@
 mod campaign;
 mod classify;
 mod files;
-mod label;
 mod lab;
+mod label;
 mod manual;
 mod reports;
 mod suggest;

@@ -10,11 +10,18 @@ fn check(page: &str) {
     assert!(steps.len() >= 3);
     for step in steps {
         let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let ran = lab.run(&if line.contains(" -o ") { line.into() } else { format!("{line} --format table") });
+        let ran = lab.run(&if line.contains(" -o ") {
+            line.into()
+        } else {
+            format!("{line} --format table")
+        });
         let all = ran.err + &ran.out;
         let mut lines = all.lines();
         for wanted in shown.lines().filter(|&wanted| wanted != "...") {
-            assert!(lines.any(|line| line == wanted), "{page}: `{line}` does not print\n{wanted}\nbut\n{all}");
+            assert!(
+                lines.any(|line| line == wanted),
+                "{page}: `{line}` does not print\n{wanted}\nbut\n{all}"
+            );
         }
     }
 }

@@ -7,7 +7,10 @@ fn table(measured: usize, y: impl Fn(usize, f64, f64) -> f64) -> Lab {
     let row = |i: usize| {
         let [a, b] = [0.618_034, 0.414_214].map(|step| (i as f64 * step).fract());
         let noise = ((i as f64 * 12.9898).sin() * 43_758.545).fract().abs();
-        format!("{a:.5},{b:.5},{}\n", if i < measured { y(i, a, noise).to_string() } else { String::new() })
+        format!(
+            "{a:.5},{b:.5},{}\n",
+            if i < measured { y(i, a, noise).to_string() } else { String::new() }
+        )
     };
     Lab::with("t.csv", format!("a,b,y\n{}", String::from_iter((0..200).map(row))))
 }
@@ -19,9 +22,15 @@ fn status(lab: &Lab) -> serde_json::Value {
 #[test]
 fn advice_follows_the_labels() {
     let curve = |_, a: f64, noise: f64| (12.0 * a).sin() + 0.1 * noise;
-    for (measured, verdict) in [(0, "too-few"), (4, "too-few"), (12, "go-on"), (120, "little-gain"), (200, "complete")] {
+    for (measured, verdict) in
+        [(0, "too-few"), (4, "too-few"), (12, "go-on"), (120, "little-gain"), (200, "complete")]
+    {
         let status = status(&table(measured, curve));
-        assert_eq!((status["verdict"].as_str(), status["rmse"].is_null()), (Some(verdict), measured == 0), "{status}");
+        assert_eq!(
+            (status["verdict"].as_str(), status["rmse"].is_null()),
+            (Some(verdict), measured == 0),
+            "{status}"
+        );
     }
     assert!(status(&table(20, |_, _, _| 3.0))["rmse"].is_null());
     let noise = status(&table(80, |_, _, noise| noise));
@@ -35,9 +44,13 @@ fn the_input_that_matters_and_a_typing_error_are_found() {
     let clean = status(&table(30, |_, a, noise| line(a, noise)));
     assert!(clean["inputs"][0]["name"] == "a" && clean["inputs"][0]["share"].as_f64() > Some(0.95));
     assert_eq!(clean["suspects"], serde_json::json!([]));
-    assert!((clean["mean_guess_rmse"].as_f64().unwrap() / (30.0 / 12f64.sqrt()) - 1.0).abs() < 0.05);
+    assert!(
+        (clean["mean_guess_rmse"].as_f64().unwrap() / (30.0 / 12f64.sqrt()) - 1.0).abs() < 0.05
+    );
     for factor in [10.0, 0.7] {
-        let slip = status(&table(30, |row, a, noise| line(a, noise) * if row == 9 { factor } else { 1.0 }));
+        let slip = status(&table(30, |row, a, noise| {
+            line(a, noise) * if row == 9 { factor } else { 1.0 }
+        }));
         assert!(slip["suspects"][0]["row"] == 11 && slip["suspects"][1].is_null(), "{slip}");
     }
 }
@@ -48,24 +61,46 @@ fn simulate_sets_each_strategy_beside_random_rows() {
     let result = lab.table("simulate t.csv -t mpg --model ridge --strategy rd-emcm --strategy igs --budget 24 --html page.html");
     let last = Vec::from_iter(result.0.iter().filter(|row| row[3] == "24"));
     assert_eq!(Vec::from_iter(last.iter().map(|row| &row[1])), ["random", "rd-emcm", "igs"]);
-    assert!(last[0][7] == "0" && last[1][7].parse::<f64>().unwrap() > 2.0 && last[1][6] == last[0][4]);
+    assert!(
+        last[0][7] == "0" && last[1][7].parse::<f64>().unwrap() > 2.0 && last[1][6] == last[0][4]
+    );
     assert_eq!(lab.read("page.html").matches("<svg").count(), 3);
 }
 
 #[test]
 fn simulate_warns_of_a_leak_and_refuses_a_constant() {
-    assert!(table(200, |_, a, noise| (5.0 * a).exp() + 0.01 * noise).run("simulate t.csv -t y --runs 1").err.contains("\"a\" nearly determines"));
-    assert!(!table(200, |_, a, noise| a + noise).run("simulate t.csv -t y --runs 1").err.contains("Warning"));
+    assert!(
+        table(200, |_, a, noise| (5.0 * a).exp() + 0.01 * noise)
+            .run("simulate t.csv -t y --runs 1")
+            .err
+            .contains("\"a\" nearly determines")
+    );
+    assert!(
+        !table(200, |_, a, noise| a + noise)
+            .run("simulate t.csv -t y --runs 1")
+            .err
+            .contains("Warning")
+    );
     table(200, |_, _, _| 1.0).assert_fails("simulate t.csv -t y", 1, &["constant"]);
     table(3, |_, a, _| a).assert_fails("simulate t.csv -t y", 1, &["3 results"]);
 }
 
 #[test]
 fn pages_keep_the_users_text_as_text() {
-    let lab = Lab::with("t.csv", factorial(|id| if id % 2 == id / 16 { id.to_string() } else { String::new() }).replace("cure,y", "<b>cure,<script>y").replace("wet", "<img>"));
+    let lab = Lab::with(
+        "t.csv",
+        factorial(|id| if id % 2 == id / 16 { id.to_string() } else { String::new() })
+            .replace("cure,y", "<b>cure,<script>y")
+            .replace("wet", "<img>"),
+    );
     for command in ["status", "simulate --runs 1"] {
         lab.run(&format!("{command} t.csv -t <script>y --html page.html"));
         let page = lab.read("page.html");
-        assert!(page.contains("script") && ["<script", "<b>", "<img", "src=", "<link"].iter().all(|tag| !page.contains(tag)));
+        assert!(
+            page.contains("script")
+                && ["<script", "<b>", "<img", "src=", "<link"]
+                    .iter()
+                    .all(|tag| !page.contains(tag))
+        );
     }
 }

@@ -107,21 +107,13 @@ impl Results {
         results
     }
 
-    /// The same results, for the baseline and those methods that `keep` accepts.
-    #[must_use]
-    pub fn only_methods(&self, keep: impl Fn(&str) -> bool) -> Self {
-        let mut results = self.clone();
-        results.methods.retain(|name| *name == self.methods[0] || keep(name));
-        results
-    }
-
     /// The methods of a setting. The first is the baseline.
     pub fn methods(&self, setting: Setting) -> &[String] {
         if setting == Setting::Ablation { &self.ablation } else { &self.methods }
     }
 
     /// The name of a row or group that averages over the data sets.
-    pub(super) fn average_name(&self) -> &'static str {
+    pub fn average_name(&self) -> &'static str {
         if self.partial { "average (partial)" } else { "average" }
     }
 

@@ -8,6 +8,9 @@ pub(super) struct Builder<'a> {
     /// The cells that a row must have: up to the last named column.
     least_cells: usize,
     text_bytes: u64,
+    is_delimited: bool,
+    /// The number and the length of the first row under the header.
+    first_row: Option<(usize, usize)>,
 }
 
 impl<'a> Builder<'a> {
@@ -36,7 +39,14 @@ impl<'a> Builder<'a> {
         };
         let least_cells =
             names.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);
-        let mut builder = Self { sheet, layout, least_cells, text_bytes: 0 };
+        let mut builder = Self {
+            sheet,
+            layout,
+            least_cells,
+            text_bytes: 0,
+            is_delimited: false,
+            first_row: None,
+        };
         names.iter().try_for_each(|name| builder.count_text(header_row, name))?;
         Ok(builder)
     }
@@ -63,14 +73,30 @@ impl<'a> Builder<'a> {
             self.sheet.columns[column].push(value);
         }
         if count < self.least_cells || !cells.all(Value::is_empty) {
-            let (header, expected) = (self.sheet.header_row, self.least_cells);
-            let problem = format!(
-                "it has {count} cells, but the header in row {header} has {expected}; give it one for each column, with quotes round any that holds the --delimiter"
-            );
-            return Err(Error::in_row(&self.sheet.name, number, problem));
+            return Err(self.ragged(number, count));
+        }
+        // Empty cells past the header are harmless when every row has them. Otherwise a stray
+        // delimiter has pushed a row's empty target out, and an input into its place.
+        let first = *self.first_row.get_or_insert((number, count));
+        let (wider, most) = if count > first.1 { (number, count) } else { first };
+        if self.is_delimited && count != first.1 && most > width {
+            return Err(self.ragged(wider, most));
         }
         self.sheet.row_numbers.push(number as u32);
         Ok(())
+    }
+
+    /// For text, where a row's length can reveal a stray delimiter.
+    pub(super) fn delimited(self) -> Self {
+        Self { is_delimited: true, ..self }
+    }
+
+    fn ragged(&self, number: usize, count: usize) -> Error {
+        let (header, expected) = (self.sheet.header_row, self.least_cells);
+        let problem = format!(
+            "it has {count} cells, but the header in row {header} has {expected}; give it one for each column, with quotes round any that holds the --delimiter"
+        );
+        Error::in_row(&self.sheet.name, number, problem)
     }
 
     /// Packed formats can repeat one long text in any number of cells.

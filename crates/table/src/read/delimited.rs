@@ -34,7 +34,7 @@ pub(super) fn read(
         .unwrap_or_else(|| best_delimiter(text, layout, keys));
     let head = head(text, delimiter);
     let header = header::find(file, &head, layout, keys)?;
-    let mut builder = Builder::new(file, header.number, &header.cells, layout)?;
+    let mut builder = Builder::new(file, header.number, &header.cells, layout)?.delimited();
     let mut records = Records::new(text, delimiter);
     while let Some(number) = records.advance() {
         if records.has_runaway_quote() {

@@ -8,7 +8,7 @@ mod layout;
 mod parquet;
 mod workbook;
 
-use crate::{Error, Sheet, limits};
+use crate::{Column, Error, Sheet, limits};
 pub use layout::{Delimiter, Encoding, Layout, RowSet};
 use std::io::Read;
 use std::path::Path;
@@ -35,6 +35,19 @@ impl Sheet {
             return Err(Error::past_limit(name, limits::FILE_BYTES, "bytes"));
         }
         Self::parse(&name, bytes, layout, keys)
+    }
+
+    /// Takes a data frame's columns as if they had been saved under a header and read: rows that
+    /// are empty or skipped are left out, and the others keep their numbers.
+    pub fn from_frame(name: &str, columns: Vec<Column>, layout: &Layout) -> Result<Self, Error> {
+        let whole = Self::new(name, columns)?;
+        let names = Vec::from_iter(whole.columns.iter().map(|column| column.name.clone()));
+        let mut builder = builder::Builder::new(name, 1, &names, layout)?;
+        for row in 0..whole.rows() {
+            builder
+                .push(whole.row_number(row), whole.columns.iter().map(|column| column.get(row)))?;
+        }
+        builder.finish()
     }
 
     /// Reads a file's content, whose format shows in its first bytes. The header is the first

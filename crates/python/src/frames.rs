@@ -1,0 +1,88 @@
+//! A frame's columns as a sheet, and a listing as columns.
+
+use fewlabel::table::{Column, Listing, Value};
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+#[derive(FromPyObject)]
+pub(crate) enum Cells<'py> {
+    Double(PyReadonlyArray1<'py, f64>),
+    Single(PyReadonlyArray1<'py, f32>),
+    Mixed(Vec<Cell>),
+}
+
+#[derive(FromPyObject, IntoPyObject)]
+pub(crate) enum Cell {
+    Text(String),
+    Number(f64),
+}
+
+/// Each column's name and cells.
+pub(crate) type Frame<'py> = Vec<(String, Cells<'py>)>;
+
+pub(crate) fn columns(frame: Frame<'_>) -> Vec<Column> {
+    let column = |(name, cells)| match cells {
+        Cells::Double(array) => Column::of_numbers(name, array.as_array().iter().copied()),
+        Cells::Single(array) => {
+            Column::new(name, array.as_array().iter().map(|&value| Value::from_f32(value)))
+        }
+        Cells::Mixed(cells) => Column::new(
+            name,
+            cells.iter().map(|cell| match cell {
+                Cell::Text(text) => Value::Text(text),
+                Cell::Number(number) => Value::Number(*number),
+            }),
+        ),
+    };
+    frame.into_iter().map(column).collect()
+}
+
+/// A result, apart from the cells that the caller already has.
+#[derive(IntoPyObject)]
+pub(crate) struct Answer {
+    /// Each column's name, and its cells if it is one of ours.
+    columns: Vec<(String, Option<Own>)>,
+    notes: Vec<String>,
+    page: Option<String>,
+}
+
+enum Own {
+    Numbers(Vec<f64>),
+    Texts(Vec<String>),
+}
+
+impl<'py> IntoPyObject<'py> for Own {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        match self {
+            Self::Numbers(numbers) => PyArray1::from_vec(py, numbers).into_bound_py_any(py),
+            Self::Texts(texts) => texts.into_bound_py_any(py),
+        }
+    }
+}
+
+impl Own {
+    fn new(column: &Column) -> Self {
+        let number = |value| match value {
+            Value::Number(number) => Some(number),
+            Value::Text(text) => text.is_empty().then_some(f64::NAN),
+        };
+        let texts = || Self::Texts(column.values().map(|value| value.to_string()).collect());
+        column.values().map(number).collect::<Option<_>>().map_or_else(texts, Self::Numbers)
+    }
+}
+
+impl Answer {
+    pub(crate) fn new(listing: &Listing<'_>, page: Option<String>) -> Self {
+        let own = listing.own_columns().map(|column| column.map(Own::new));
+        Self {
+            columns: listing.names().map(String::from).zip(own).collect(),
+            notes: listing.notes().to_vec(),
+            page,
+        }
+    }
+}

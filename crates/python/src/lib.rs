@@ -1,0 +1,21 @@
+//! `fewlabel._native`. The package's Python files convert arguments; nothing here is public.
+
+mod arrays;
+mod calls;
+mod campaign;
+mod estimators;
+mod frames;
+mod matrix;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::arrays::{benjamini_hochberg, dunn, next_rows};
+    #[pymodule_export]
+    use crate::campaign::{Campaign, example, run_command};
+    #[pymodule_export]
+    use crate::estimators::{Ensemble, Gp, kmeans, nearest, train_ensemble};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
