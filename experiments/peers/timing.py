@@ -1,6 +1,11 @@
-"""What every contender shares: reading the job's matrices and reporting a measurement."""
+"""What every contender shares: reading the job's files and reporting a measurement.
+
+A script gets its own arguments first, and last the folder that holds the job's files.
+"""
 
 import json
+import os
+import resource
 import sys
 import time
 from collections.abc import Callable
@@ -13,12 +18,15 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 T = TypeVar("T")
 FOLDER = Path(sys.argv[-1])
+THREADS = int(os.environ.get("OMP_NUM_THREADS", "1"))
 PATIENCE_SECONDS = 3.0
+MOST_BYTES = 16 << 30
 
 
 def load(name: str, dtype: str = "float64") -> Array:
-    values = np.fromfile(FOLDER / name, dtype="<f8")
-    return values[2:].reshape(int(values[0]), int(values[1])).astype(dtype, copy=False)
+    rows, columns = np.fromfile(FOLDER / name, dtype="<u8", count=2)
+    values = np.fromfile(FOLDER / name, dtype="<f4", offset=16)
+    return values.reshape(int(rows), int(columns)).astype(dtype, copy=False)
 
 
 def peak_megabytes() -> float | None:
@@ -29,14 +37,24 @@ def peak_megabytes() -> float | None:
 
 
 def report(work: Callable[[], T], answer: Callable[[T], ArrayLike]) -> None:
-    """Repeat `work` for a while; print its fastest time and the answer from its result."""
+    """Repeat `work` for a while; print its fastest time and the answer from its result.
+
+    Work that asks for more than MOST_BYTES is reported as null.
+    """
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
     begun, seconds = time.perf_counter(), float("inf")
     while True:
         start = time.perf_counter()
-        result = work()
+        try:
+            result = work()
+        except MemoryError:
+            print("null")
+            return
         seconds = min(seconds, time.perf_counter() - start)
         if time.perf_counter() - begun > PATIENCE_SECONDS:
             break
+        del result
     megabytes = peak_megabytes()
     numbers = np.ravel(answer(result)).astype(float).tolist()
     print(json.dumps({"seconds": seconds, "megabytes": megabytes, "answer": numbers}))

@@ -1,6 +1,7 @@
 //! The project's chores. Run `cargo xtask --help`.
 
 mod bench;
+mod install;
 mod python;
 mod reproduce;
 
@@ -14,6 +15,8 @@ enum Task {
     Reproduce(reproduce::Reproduce),
     /// Time our code beside the best peers
     Bench(bench::Bench),
+    /// Install the last commit in every documented way, and use it
+    InstallCheck(install::InstallCheck),
 }
 
 /// The root of the workspace.
@@ -25,6 +28,7 @@ fn main() -> std::process::ExitCode {
     let result = match Task::parse() {
         Task::Reproduce(task) => task.run(),
         Task::Bench(task) => task.run(),
+        Task::InstallCheck(task) => task.run(),
     };
     result.map_or_else(
         |error| {

@@ -11,10 +11,7 @@ impl Environment {
     /// Makes the environment `name` if it is missing, and installs a requirements file into it.
     pub(crate) fn install(name: &str, requirements: &str) -> anyhow::Result<Self> {
         let environment = Self::create(root().join("target").join(name))?;
-        run(environment
-            .command("pip")
-            .args(["install", "--quiet", "--requirement"])
-            .arg(root().join(requirements)))?;
+        run(environment.pip_install().arg("--requirement").arg(root().join(requirements)))?;
         Ok(environment)
     }
 
@@ -23,6 +20,12 @@ impl Environment {
             run(Command::new("python3").args(["-m", "venv"]).arg(&folder))?;
         }
         Ok(Self(folder))
+    }
+
+    pub(crate) fn pip_install(&self) -> Command {
+        let mut command = self.command("pip");
+        command.args(["install", "--quiet", "--disable-pip-version-check"]);
+        command
     }
 
     pub(crate) fn command(&self, program: &str) -> Command {

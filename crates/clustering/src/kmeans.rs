@@ -85,7 +85,7 @@ impl KMeans {
         if !(self.tolerance.is_finite() && self.tolerance >= 0.0) {
             return Err(Error::Tolerance(self.tolerance));
         }
-        let points = Points::new(x)?;
+        let points = Points::new(x)?.expecting(self.clusters);
         if points.count() < self.clusters {
             return Err(Error::TooFewRows { clusters: self.clusters, rows: points.count() });
         }
@@ -144,5 +144,22 @@ impl Clustering {
 
     fn in_data_units(self, points: &Points) -> Self {
         Self { inertia: points.frame().leave_squared(self.inertia), ..self }
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::prelude::ProptestConfig::with_cases(24))]
+    #[test]
+    fn pruned_kmeans_is_plain_lloyd(
+        factors in proptest::collection::vec([-1.0..1.0f64, -1.0..1.0, -1.0..1.0], 400..600),
+        (columns, clusters) in (64..150usize, 48..100usize),
+    ) {
+        let x = Mat::from_fn(factors.len(), columns, |i, j| (factors[i][j % 3] * (1 + j / 20) as f64).sin().round());
+        let (kmeans, start) = (KMeans::new(clusters).tolerance(0.0), x.subrows(0, clusters));
+        let plain = Points::new(x.as_ref())?;
+        let centres = Centres::new(plain.frame().enter(start)?, columns);
+        let expected = kmeans.converge(&plain, centres, 0.0)?.in_data_units(&plain);
+        assert_eq!(kmeans.fit_from(x.as_ref(), start)?, expected);
     }
 }

@@ -1,11 +1,12 @@
 //! The two steps of Lloyd's algorithm, on weighted rows.
 //!
-//! **Invariant:** the steps allocate nothing and do not depend on the thread count. Only the search
-//! is threaded; the sums change by the rows that moved, in row order. Guarded by
+//! **Invariant:** the steps do not depend on the thread count, and allocate only to prune. Only the
+//! search is threaded; the sums change by the rows that moved, in row order. Guarded by
 //! `iterations_allocate_nothing` and `threads_do_not_change_the_result`.
 
 use faer::Mat;
 use fewlabel_linalg::kernel::{Centres, Points, squared_distance};
+use pulp::Arch;
 
 const UNASSIGNED: u32 = u32::MAX;
 
@@ -46,19 +47,26 @@ impl<'a> Lloyd<'a> {
 
     /// Gives each row to its nearest centre, and says whether any row moved.
     pub(crate) fn assign(&mut self) -> bool {
-        const RUN: usize = 16;
         self.points.assign(&self.centres, &mut self.nearest);
-        let mut moved = false;
-        for start in (0..self.labels.len()).step_by(RUN) {
-            let run = start..self.labels.len().min(start + RUN);
-            // Most runs hold no move, and this test of a whole run needs no branches.
-            let pairs = self.labels[run.clone()].iter().zip(&self.nearest[run.clone()]);
-            if pairs.fold(0, |differences, (old, new)| differences | (old ^ new)) != 0 {
-                moved = true;
-                run.for_each(|row| self.move_row(row, self.nearest[row]));
-            }
-        }
-        moved
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let mut moved = false;
+                for start in (0..self.labels.len()).step_by(64) {
+                    // One bit for each row that moves, found without branches.
+                    let run = start..self.labels.len().min(start + 64);
+                    let pairs = self.labels[run.clone()].iter().zip(&self.nearest[run]).enumerate();
+                    let mut moves = pairs.fold(0, |moves, (bit, (old, new))| moves | u64::from(old != new) << bit);
+                    moved |= moves != 0;
+                    while moves != 0 {
+                        let row = start + moves.trailing_zeros() as usize;
+                        self.move_row(row, self.nearest[row]);
+                        moves &= moves - 1;
+                    }
+                }
+                moved
+            },
+        )
     }
 
     /// Gives each empty cell the row that is farthest, by weight, from its centre. A cell stays
@@ -101,9 +109,14 @@ impl<'a> Lloyd<'a> {
     /// Each cell's weighted sum of squared distances, in the points' frame.
     pub(crate) fn distortions(&self) -> Vec<f64> {
         let mut distortions = vec![0.0; self.cells.len()];
-        for (row, &label) in self.labels.iter().enumerate() {
-            distortions[label as usize] += self.weight(row) * self.distance(row);
-        }
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (row, &label) in self.labels.iter().enumerate() {
+                    distortions[label as usize] += self.weight(row) * self.distance(row);
+                }
+            },
+        );
         distortions
     }
 
@@ -137,16 +150,15 @@ impl<'a> Lloyd<'a> {
         self.weights.map_or(1.0, |weights| weights[row])
     }
 
+    #[inline(always)]
     fn distance(&self, row: usize) -> f64 {
         squared_distance(self.points.row(row), self.centres.row(self.labels[row] as usize))
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_row(&mut self, row: usize, to: u32) {
         let from = std::mem::replace(&mut self.labels[row], to);
-        if from == to {
-            return;
-        }
+
         if from != UNASSIGNED {
             self.cells[from as usize].rows -= 1;
             self.add(row, from as usize, -self.weight(row));
@@ -155,7 +167,7 @@ impl<'a> Lloyd<'a> {
         self.add(row, to as usize, self.weight(row));
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, row: usize, cell: usize, weight: f64) {
         let values = self.points.row(row);
         let sums = &mut self.sums[cell * values.len()..][..values.len()];

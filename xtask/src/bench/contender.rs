@@ -1,44 +1,44 @@
 //! One side of a comparison, measured in a process of its own.
 
 use crate::python::Environment;
-use anyhow::{Context, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// Work is repeated for this long, and the fastest repeat counts. `timing.py` does the same.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub(super) enum Contender {
-    /// Our crates, called from Rust.
-    Rust(fn(&Path) -> anyhow::Result<Measurement>),
+    /// A function that reads the job's folder.
+    Rust(fn(&Path) -> Result<Measurement>),
     /// A script of `experiments/peers` and its arguments.
-    Script(&'static [&'static str]),
+    Script(String),
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Measurement {
     pub(super) seconds: f64,
     /// The process's peak, with its interpreter and data. Known on Linux only.
-    megabytes: Option<f64>,
+    pub(super) megabytes: Option<f64>,
     pub(super) answer: Vec<f64>,
 }
 
 impl Measurement {
     /// Times `work`, and turns its result into numbers with `answer`.
     pub(super) fn of<T>(
-        mut work: impl FnMut() -> anyhow::Result<T>,
-        answer: impl FnOnce(T) -> Vec<f64>,
-    ) -> anyhow::Result<Self> {
+        mut work: impl FnMut() -> Result<T>,
+        answer: impl FnOnce(T) -> Result<Vec<f64>>,
+    ) -> Result<Self> {
         let (begun, mut seconds) = (Instant::now(), f64::INFINITY);
         loop {
             let start = Instant::now();
             let result = work()?;
             seconds = seconds.min(start.elapsed().as_secs_f64());
             if begun.elapsed() > PATIENCE {
-                return Ok(Self { seconds, megabytes: peak_megabytes(), answer: answer(result) });
+                return Ok(Self { seconds, megabytes: peak_megabytes(), answer: answer(result)? });
             }
         }
     }
@@ -53,44 +53,48 @@ fn peak_megabytes() -> Option<f64> {
 impl fmt::Display for Measurement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.seconds {
-            ..0.1 => write!(f, "{:.2} ms", self.seconds * 1e3)?,
+            ..0.01 => write!(f, "{:.2} ms", self.seconds * 1e3)?,
+            ..1.0 => write!(f, "{:.0} ms", self.seconds * 1e3)?,
             _ => write!(f, "{:.2} s", self.seconds)?,
         }
         self.megabytes.map_or(Ok(()), |megabytes| write!(f, ", {megabytes:.0} MB"))
     }
 }
 
-impl Contender {
-    pub(super) fn measure(
-        &self,
-        job: &str,
-        folder: &Path,
-        threads: usize,
-        python: &Environment,
-    ) -> anyhow::Result<Measurement> {
-        let mut command = match self {
-            Self::Rust(_) => Command::new(std::env::current_exe()?),
-            Self::Script(_) => python.command("python"),
+/// Where and how contenders run.
+pub(super) struct Track<'a> {
+    pub(super) job: &'a str,
+    pub(super) folder: &'a Path,
+    pub(super) threads: usize,
+    pub(super) python: &'a Environment,
+}
+
+impl Track<'_> {
+    /// Runs the job's contender `name`. `None` if it ran out of memory.
+    pub(super) fn measure(&self, name: &str, contender: &Contender) -> Result<Option<Measurement>> {
+        let mut command = match contender {
+            Contender::Rust(_) => Command::new(std::env::current_exe()?),
+            Contender::Script(_) => self.python.command("python"),
         };
-        match self {
-            Self::Rust(_) => command.args(["bench", job, "--worker"]),
-            Self::Script(arguments) => {
-                command.current_dir(crate::root().join("experiments/peers")).args(*arguments)
-            }
+        match contender {
+            Contender::Rust(_) => command.args(["bench", self.job, "--worker", name]),
+            Contender::Script(line) => command.current_dir(crate::root().join("experiments/peers")).args(line.split(' ')),
         };
         for variable in ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"] {
-            command.env(variable, threads.to_string());
+            command.env(variable, self.threads.to_string());
         }
         // These would hold OpenBLAS to a slower kernel than the CPU allows.
         command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
-        let output = command.arg(folder).stderr(Stdio::inherit()).output()?;
-        ensure!(output.status.success(), "{command:?} failed");
+        let output = command.arg(self.folder).output()?;
+        ensure!(output.status.success(), "{name} failed:\n{}", String::from_utf8_lossy(&output.stderr));
         let last_line = output.stdout.trim_ascii_end().rsplit(|&byte| byte == b'\n').next();
         serde_json::from_slice(last_line.unwrap_or_default()).context("reading a measurement")
     }
+}
 
-    /// The other end of [`Self::measure`].
-    pub(super) fn work(&self, folder: &Path) -> anyhow::Result<()> {
+impl Contender {
+    /// The other end of [`Track::measure`].
+    pub(super) fn work(&self, folder: &Path) -> Result<()> {
         if let Self::Rust(work) = self {
             println!("{}", serde_json::to_string(&work(folder)?)?);
         }

@@ -1,18 +1,44 @@
-//! Matrices on their way to a contender: rows, columns, then the values row by row, all as
-//! little-endian `f64`.
+//! Matrices on their way to a contender: the numbers of rows and columns as `u64`, then the values
+//! row by row as `f32`, all little-endian.
 
-use faer::{Mat, MatRef};
+use anyhow::Result;
+use faer::MatRef;
 use std::path::Path;
 
-pub(super) fn write(folder: &Path, name: &str, x: MatRef<'_, f64>) -> anyhow::Result<()> {
-    let values = x.row_iter().flat_map(|row| row.iter().copied());
-    let all = [x.nrows() as f64, x.ncols() as f64].into_iter().chain(values);
-    Ok(std::fs::write(folder.join(name), all.flat_map(f64::to_le_bytes).collect::<Vec<u8>>())?)
+pub(super) struct Matrix {
+    pub(super) values: Vec<f32>,
+    pub(super) columns: usize,
 }
 
-pub(super) fn read(folder: &Path, name: &str) -> anyhow::Result<Mat<f64>> {
-    let bytes = std::fs::read(folder.join(name))?;
-    let value = |index: usize| f64::from_le_bytes(bytes.as_chunks().0[index]);
-    let (rows, columns) = (value(0) as usize, value(1) as usize);
-    Ok(Mat::from_fn(rows, columns, |i, j| value(2 + i * columns + j)))
+impl Matrix {
+    pub(super) fn of(x: MatRef<'_, f64>) -> Self {
+        let values = x.row_iter().flat_map(|row| row.iter().map(|&value| value as f32));
+        Self { values: values.collect(), columns: x.ncols() }
+    }
+
+    pub(super) fn view(&self) -> MatRef<'_, f32> {
+        MatRef::from_row_major_slice(&self.values, self.values.len() / self.columns, self.columns)
+    }
+
+    pub(super) fn widened(&self) -> faer::Mat<f64> {
+        self.view().map(|&value| value.into())
+    }
+
+    pub(super) fn first_rows(mut self, count: usize) -> Self {
+        self.values.truncate(count * self.columns);
+        self
+    }
+
+    pub(super) fn write(&self, folder: &Path, name: &str) -> Result<()> {
+        let shape = [self.view().nrows(), self.columns].map(|size| (size as u64).to_le_bytes());
+        let values = self.values.iter().flat_map(|value| value.to_le_bytes());
+        let bytes = Vec::from_iter(shape.into_iter().flatten().chain(values));
+        Ok(std::fs::write(folder.join(name), bytes)?)
+    }
+
+    pub(super) fn read(folder: &Path, name: &str) -> Result<Self> {
+        let bytes = std::fs::read(folder.join(name))?;
+        let values = bytes[16..].as_chunks().0.iter().map(|&value| f32::from_le_bytes(value));
+        Ok(Self { values: values.collect(), columns: u64::from_le_bytes(bytes.as_chunks().0[1]) as usize })
+    }
 }

@@ -39,6 +39,22 @@ impl Centres {
         &self.rows[index * self.columns..][..self.columns]
     }
 
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> &[f32] {
+        &self.rows
+    }
+
+    #[inline(always)]
+    pub(super) fn half_squared_norm(&self, index: usize) -> f32 {
+        self.panels[index / PANEL * (self.columns + 1)][index % PANEL]
+    }
+
+    /// The same centres, scored by −x·c alone.
+    pub(super) fn without_norms(mut self) -> Self {
+        self.panels.iter_mut().step_by(self.columns + 1).for_each(|norms| *norms = [0.0; PANEL]);
+        self
+    }
+
     /// Moves one centre and returns the square of the distance that it went.
     pub fn move_to(&mut self, index: usize, position: impl Iterator<Item = f32>) -> f64 {
         let mut shift = 0.0;

@@ -24,15 +24,20 @@ impl Frame {
         let (columns, share) = (x.ncols(), 0.5 / x.nrows() as f64);
         let (mut row, mut half_origin) = (vec![0.0; columns], vec![0.0; columns]);
         let (mut low, mut high) = (vec![f64::MAX; columns], vec![f64::MIN; columns]);
-        for i in 0..x.nrows() {
-            read_row(x, i, &mut row);
-            let limits = low.iter_mut().zip(&mut high);
-            for ((&value, origin), (low, high)) in row.iter().zip(&mut half_origin).zip(limits) {
-                *origin += value * share;
-                *low = if value < *low { value } else { *low };
-                *high = if value > *high { value } else { *high };
-            }
-        }
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for i in 0..x.nrows() {
+                    read_row(x, i, &mut row);
+                    let limits = low.iter_mut().zip(&mut high);
+                    for ((&value, origin), (low, high)) in row.iter().zip(&mut half_origin).zip(limits) {
+                        *origin += value * share;
+                        *low = if value < *low { value } else { *low };
+                        *high = if value > *high { value } else { *high };
+                    }
+                }
+            },
+        );
         if x.nrows() == 0 || columns == 0 || half_origin.iter().any(|mean| !mean.is_finite()) {
             check_matrix(x)?;
         }

@@ -10,6 +10,8 @@
 mod centres;
 mod frame;
 mod points;
+mod sieve;
+mod sketch;
 mod spread;
 mod tile;
 
@@ -18,7 +20,9 @@ pub use centres::Centres;
 pub use frame::Frame;
 pub use points::Points;
 pub use spread::Spread;
-pub(crate) use tile::nearest_in_block;
+pub(crate) use sieve::{Scratch, Sieve};
+pub(crate) use sketch::{FEWEST_CENTRES, Sketcher};
+pub(crate) use tile::{nearest_in_block, scores_in_block};
 
 /// Rows in a block: two AVX-512 vectors.
 pub(crate) const BLOCK: usize = 32;
@@ -33,6 +37,24 @@ pub(crate) struct Lanes(pub(crate) [f32; BLOCK]);
 
 impl Lanes {
     pub(crate) const ZERO: Self = Self([0.0; BLOCK]);
+
+    /// Lays up to [`BLOCK`] rows out as a block.
+    #[inline(always)]
+    pub(crate) fn transpose(rows: &[f32], block: &mut [Self]) {
+        for (lane, row) in (0..BLOCK).zip(rows.chunks_exact(block.len())) {
+            block.iter_mut().zip(row).for_each(|(lanes, &value)| lanes.0[lane] = value);
+        }
+    }
+
+    /// The squared norm of each row of a block.
+    #[inline(always)]
+    fn squared_norms(block: &[Self]) -> Self {
+        let mut norms = Self::ZERO;
+        for lanes in block {
+            norms.0.iter_mut().zip(&lanes.0).for_each(|(norm, value)| *norm += value * value);
+        }
+        norms
+    }
 }
 
 /// How many blocks one task takes when each row meets `centres` centres.

@@ -1,10 +1,13 @@
 //! Rows, packed once for many passes.
 
-use super::{BLOCK, Centres, Frame, Lanes, blocks_per_task, nearest_in_block};
-use crate::{Error, Real};
+use super::{BLOCK, Centres, FEWEST_CENTRES, Frame, Lanes, Scratch, Sieve, Sketcher, blocks_per_task, nearest_in_block};
+use crate::{Error, Real, check_matrix};
 use faer::MatRef;
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
+
+/// With fewer rows for each centre, sketching the centres at every pass does not pay.
+const FEWEST_ROWS_PER_CENTRE: usize = 4;
 
 /// The rows of a matrix as `f32`, in a [`Frame`] around them.
 #[derive(Clone, Debug)]
@@ -13,18 +16,46 @@ pub struct Points {
     rows: Vec<f32>,
     /// The same values in blocks, column by column, with a row in each lane.
     blocks: Vec<Lanes>,
+    /// The blocks' sketches, and what made them.
+    sketches: Option<(Sketcher, Vec<Lanes>)>,
 }
 
 impl Points {
     /// Packs `x`, which must be finite and not empty.
     pub fn new<T: Real>(x: MatRef<'_, T>) -> Result<Self, Error> {
-        let frame = Frame::around(x)?;
-        let (rows, columns) = (frame.enter(x)?, x.ncols());
+        let (frame, columns) = (Frame::around(x)?, x.ncols());
+        let mut rows = vec![0.0; x.nrows() * columns];
         let mut blocks = vec![Lanes::ZERO; x.nrows().div_ceil(BLOCK) * columns];
-        for (block, rows) in blocks.chunks_exact_mut(columns).zip(rows.chunks(BLOCK * columns)) {
-            Lanes::transpose(rows, block);
+        let tasks = blocks.par_chunks_mut(columns).zip(rows.par_chunks_mut(BLOCK * columns)).enumerate();
+        let pack = |row: &mut Vec<f64>, (number, (block, rows)): (usize, (&mut [Lanes], &mut [f32]))| {
+            Arch::new().dispatch(
+                #[inline(always)]
+                || {
+                    let finite = frame.enter_into(x.subrows(number * BLOCK, rows.len() / columns), row, rows);
+                    Lanes::transpose(rows, block);
+                    finite
+                },
+            )
+        };
+        if !tasks.with_min_len(blocks_per_task(columns, 8)).map_init(|| vec![0.0; columns], pack).all(|finite| finite) {
+            check_matrix(x)?;
         }
-        Ok(Self { frame, rows, blocks })
+        Ok(Self { frame, rows, blocks, sketches: None })
+    }
+
+    /// Prepares for many searches among this many centres. Where the rows are wide and lie near
+    /// a few directions, that makes [`assign`](Self::assign) faster; it never changes an answer.
+    #[must_use]
+    pub fn expecting(mut self, centres: usize) -> Self {
+        let (columns, pays) = (self.columns(), (FEWEST_CENTRES..=self.count() / FEWEST_ROWS_PER_CENTRE).contains(&centres));
+        self.sketches = pays.then(|| Sketcher::new(&self.rows, columns)).flatten().map(|sketcher| {
+            let mut sketches = vec![Lanes::ZERO; self.blocks.len() / columns * sketcher.columns()];
+            let task = blocks_per_task(columns, sketcher.columns());
+            let tasks = self.blocks.par_chunks(task * columns).zip(sketches.par_chunks_mut(task * sketcher.columns()));
+            tasks.for_each(|(blocks, out)| sketcher.sketch_all(blocks, out));
+            (sketcher, sketches)
+        });
+        self
     }
 
     /// The number of rows.
@@ -55,20 +86,27 @@ impl Points {
         self.row(index).iter().map(|&value| f64::from(value).powi(2)).sum()
     }
 
-    /// Writes the index of each row's nearest centre. Allocates nothing, and spreads large jobs
-    /// over the current rayon pool.
+    /// Writes the index of each row's nearest centre, and spreads large jobs over the current
+    /// rayon pool. It allocates only to prune, a few buffers for each pass.
     ///
     /// # Panics
     /// Unless `labels` has one place for each row and the centres have as many columns.
     pub fn assign(&self, centres: &Centres, labels: &mut [u32]) {
+        self.assign_on(Arch::new(), centres, labels);
+    }
+
+    fn assign_on(&self, arch: Arch, centres: &Centres, labels: &mut [u32]) {
         assert_eq!((labels.len(), centres.row(0).len()), (self.count(), self.columns()));
-        let (arch, task) = (Arch::new(), blocks_per_task(self.columns(), centres.count()));
-        let assign = |(blocks, labels)| arch.dispatch(Assign { blocks, centres, labels });
+        let sketches = self.sketches.as_ref().filter(|_| centres.count() >= FEWEST_CENTRES);
+        let sieve = sketches.map(|(sketcher, sketches)| (Sieve::new(sketcher, centres), sketches.chunks_exact(sketcher.columns())));
+        let task = blocks_per_task(self.columns(), centres.count());
+        let assign = |scratch: &mut Scratch, (number, labels)| {
+            arch.dispatch(Assign { points: self, first_block: number * task, centres, sieve: &sieve, scratch, labels });
+        };
         if labels.len() < 4 * task * BLOCK {
-            assign((&self.blocks[..], labels));
+            assign(&mut Scratch::default(), (0, labels));
         } else {
-            let blocks = self.blocks.par_chunks(task * self.columns());
-            blocks.zip(labels.par_chunks_mut(task * BLOCK)).for_each(assign);
+            labels.par_chunks_mut(task * BLOCK).enumerate().for_each_init(Scratch::default, assign);
         }
     }
 
@@ -78,19 +116,12 @@ impl Points {
     }
 }
 
-impl Lanes {
-    /// Lays up to [`BLOCK`] rows out as a block.
-    #[inline(always)]
-    pub(crate) fn transpose(rows: &[f32], block: &mut [Lanes]) {
-        for (lane, row) in (0..BLOCK).zip(rows.chunks_exact(block.len())) {
-            block.iter_mut().zip(row).for_each(|(lanes, &value)| lanes.0[lane] = value);
-        }
-    }
-}
-
 struct Assign<'a> {
-    blocks: &'a [Lanes],
+    points: &'a Points,
+    first_block: usize,
     centres: &'a Centres,
+    sieve: &'a Option<(Sieve, std::slice::ChunksExact<'a, Lanes>)>,
+    scratch: &'a mut Scratch,
     labels: &'a mut [u32],
 }
 
@@ -99,9 +130,18 @@ impl WithSimd for Assign<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let blocks = self.blocks.chunks_exact(self.centres.row(0).len());
-        for (block, labels) in blocks.zip(self.labels.chunks_mut(BLOCK)) {
-            labels.copy_from_slice(&nearest_in_block(simd, block, self.centres)[..labels.len()]);
+        let (Points { rows, blocks, .. }, columns) = (self.points, self.points.columns());
+        for (number, labels) in (self.first_block..).zip(self.labels.chunks_mut(BLOCK)) {
+            let nearest = if let Some((sieve, sketches)) = self.sieve
+                && let Some(sketch) = sketches.clone().nth(number)
+                && let rows = &rows[number * BLOCK * columns..][..labels.len() * columns]
+                && let Some(nearest) = sieve.nearest(simd, rows, sketch, self.centres, self.scratch)
+            {
+                nearest
+            } else {
+                nearest_in_block(simd, &blocks[number * columns..][..columns], self.centres)
+            };
+            labels.copy_from_slice(&nearest[..labels.len()]);
         }
     }
 }
@@ -110,6 +150,19 @@ impl WithSimd for Assign<'_> {
 mod tests {
     use super::*;
     use faer::Mat;
+    use proptest::prelude::*;
+
+    fn labels_on_each_arch(points: &Points, centres: &Centres) -> Vec<Vec<u32>> {
+        let mut all = vec![Arch::Scalar, Arch::new()];
+        #[cfg(target_arch = "x86_64")]
+        all.extend(pulp::x86::V3::try_new().map(Arch::V3));
+        let labels_on = |arch| {
+            let mut labels = vec![0; points.count()];
+            points.assign_on(arch, centres, &mut labels);
+            labels
+        };
+        all.into_iter().map(labels_on).collect()
+    }
 
     #[test]
     fn every_instruction_set_gives_the_same_bits() {
@@ -117,19 +170,28 @@ mod tests {
         let x = Mat::from_fn(333, 7, |i, j| ((i * 7 + j * j * i / 5) % 3) as f64 * 0.1);
         let points = Points::new(x.as_ref()).unwrap();
         let centres = Centres::new((0..21).flat_map(|i| points.row(i * 3).to_vec()).collect(), 7);
-        let labels_on = |arch: Arch| {
-            let mut labels = vec![0; 333];
-            arch.dispatch(Assign {
-                blocks: &points.blocks,
-                centres: &centres,
-                labels: &mut labels,
+        let all = labels_on_each_arch(&points, &centres);
+        assert!(all.iter().all(|labels| *labels == all[0]));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(64))]
+        /// Points of a grid, laid into many columns: full of ties, which any noise turns to near ties.
+        #[test]
+        fn pruning_changes_no_label(
+            grid in prop::collection::vec([0..4u8, 0..4, 0..4, 0..4], 400..450),
+            (columns, count) in (64..100usize, 48..100usize),
+            noise in prop::sample::select(vec![0.0, 1e-7, 1e-4, 0.1, 1.0]),
+            outlier in prop::sample::select(vec![0.0, 30.0, 1e20]),
+        ) {
+            let x = Mat::from_fn(grid.len(), columns, |i, j| {
+                f64::from(grid[i][j % 4]) + noise * ((i * i * 31 + i * j * j) as f64).sin() + outlier * f64::from(i == 399)
             });
-            labels
-        };
-        assert_eq!(labels_on(Arch::new()), labels_on(Arch::Scalar));
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = pulp::x86::V3::try_new() {
-            assert_eq!(labels_on(Arch::V3(avx2)), labels_on(Arch::Scalar));
+            let plain = Points::new(x.as_ref()).unwrap();
+            let pruned = plain.clone().expecting(count);
+            prop_assert!(pruned.sketches.is_some());
+            let centres = Centres::new(plain.rows[..count * columns].to_vec(), columns);
+            prop_assert_eq!(labels_on_each_arch(&pruned, &centres), labels_on_each_arch(&plain, &centres));
         }
     }
 }

@@ -12,11 +12,13 @@ struct Best<S: Simd> {
 
 /// The index of the nearest centre for each row of a block.
 #[inline(always)]
-pub(crate) fn nearest_in_block<S: Simd>(
-    simd: S,
-    block: &[Lanes],
-    centres: &Centres,
-) -> [u32; BLOCK] {
+pub(crate) fn nearest_in_block<S: Simd>(simd: S, block: &[Lanes], centres: &Centres) -> [u32; BLOCK] {
+    scores_in_block(simd, block, centres, &mut [])
+}
+
+/// The same, and the scores of as many whole panels of centres as `scores` has room for.
+#[inline(always)]
+pub(crate) fn scores_in_block<S: Simd>(simd: S, block: &[Lanes], centres: &Centres, scores: &mut [Lanes]) -> [u32; BLOCK] {
     let mut nearest = [0; BLOCK];
     let count = centres.count();
     for pair in 0..BLOCK / (2 * S::F32_LANES) {
@@ -29,11 +31,11 @@ pub(crate) fn nearest_in_block<S: Simd>(
             let more_than_half = count - first > PANEL / 2;
             // Sixteen sums need the 32 registers of AVX-512 or NEON; AVX2 holds eight.
             if S::REGISTER_COUNT >= 32 && more_than_half {
-                tile::<S, 0, 8>(simd, block, pair, panel, first, &mut best);
+                tile::<S, 0, 8>(simd, block, pair, panel, first, &mut best, scores);
             } else {
-                tile::<S, 0, 4>(simd, block, pair, panel, first, &mut best);
+                tile::<S, 0, 4>(simd, block, pair, panel, first, &mut best, scores);
                 if more_than_half {
-                    tile::<S, 4, 4>(simd, block, pair, panel, first, &mut best);
+                    tile::<S, 4, 4>(simd, block, pair, panel, first, &mut best, scores);
                 }
             }
         }
@@ -51,6 +53,7 @@ fn tile<S: Simd, const FROM: usize, const WIDTH: usize>(
     panel: &[[f32; PANEL]],
     first: usize,
     best: &mut Best<S>,
+    scores: &mut [Lanes],
 ) {
     let mut sums = [[simd.splat_f32s(0.0); 2]; WIDTH];
     for (c, sums) in sums.iter_mut().enumerate() {
@@ -62,6 +65,12 @@ fn tile<S: Simd, const FROM: usize, const WIDTH: usize>(
             let value = simd.splat_f32s(column[FROM + c]);
             sums[0] = simd.mul_add_f32s(rows[0], value, sums[0]);
             sums[1] = simd.mul_add_f32s(rows[1], value, sums[1]);
+        }
+    }
+    if let Some(scores) = scores.get_mut(first..first + PANEL) {
+        for (c, sums) in sums.iter().enumerate() {
+            let place = &mut S::as_mut_simd_f32s(&mut scores[FROM + c].0).0[2 * pair..][..2];
+            (place[0], place[1]) = (sums[0], sums[1]);
         }
     }
     for (c, sums) in sums.iter().enumerate() {
