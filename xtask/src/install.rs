@@ -11,8 +11,20 @@ use std::process::Command;
 
 /// File formats, plotting and networking, which the strategies must do without.
 const UNWANTED: &[&str] = &[
-    "askama", "calamine", "csv", "flate2", "hound", "kuva", "parquet", "rust_xlsxwriter", "rustls",
-    "serde_json", "tar", "toml", "ureq", "zip",
+    "askama",
+    "calamine",
+    "csv",
+    "flate2",
+    "hound",
+    "kuva",
+    "parquet",
+    "rust_xlsxwriter",
+    "rustls",
+    "serde_json",
+    "tar",
+    "toml",
+    "ureq",
+    "zip",
 ];
 
 const USE_FROM_PYTHON: &str = "
@@ -66,10 +78,13 @@ impl Check {
             Self::Contents => run(cargo(root()).args(package).arg("--no-verify")),
             Self::Package => run(cargo(root()).args(package)),
             Self::Cargo => {
-                run(cargo(folder).args(["install", "--locked", "--root", ".", "--git", &url, "fewlabel"]))?;
+                run(cargo(folder)
+                    .args(["install", "--locked", "--root", ".", "--git", &url, "fewlabel"]))?;
                 use_command(folder, || Command::new(folder.join("bin/fewlabel")))
             }
-            Self::Pip => use_python(folder, Path::new(&format!("git+{url}#subdirectory=crates/python"))),
+            Self::Pip => {
+                use_python(folder, Path::new(&format!("git+{url}#subdirectory=crates/python")))
+            }
             Self::Wheel => use_python(folder, &distribution(folder, &["build", "--release"])?),
             Self::Sdist => use_python(folder, &distribution(folder, &["sdist"])?),
         }
@@ -95,14 +110,19 @@ fn use_strategies(folder: &Path, url: &str) -> Result<()> {
     fs::write(folder.join("src/main.rs"), example.context("the README has no example")?)?;
     run(cargo(folder).arg("run"))?;
     let lock = fs::read_to_string(folder.join("Cargo.lock"))?;
-    let found = Vec::from_iter(UNWANTED.iter().filter(|name| lock.contains(&format!("name = {name:?}"))));
+    let found =
+        Vec::from_iter(UNWANTED.iter().filter(|name| lock.contains(&format!("name = {name:?}"))));
     ensure!(found.is_empty(), "the strategies pull in {found:?}");
     Ok(())
 }
 
 fn distribution(folder: &Path, how: &[&str]) -> Result<PathBuf> {
-    let (tools, out) = (Environment::install("tools", "crates/python/requirements-dev.txt")?, folder.join("dist"));
-    run(in_folder(&mut tools.command("maturin"), &root().join("crates/python")).args(how).arg("--out").arg(&out))?;
+    let (tools, out) =
+        (Environment::install("tools", "crates/python/requirements-dev.txt")?, folder.join("dist"));
+    run(in_folder(&mut tools.command("maturin"), &root().join("crates/python"))
+        .args(how)
+        .arg("--out")
+        .arg(&out))?;
     Ok(fs::read_dir(out)?.next().context("maturin built nothing")??.path())
 }
 

@@ -35,7 +35,7 @@ pub fn lbg<T: Real>(x: MatRef<'_, T>, weights: &[f64], size: usize) -> Result<Ma
     if size == 0 {
         return Err(Error::Zero("codewords"));
     }
-        // Most passes are at the smaller sizes on the way.
+    // Most passes are at the smaller sizes on the way.
     let points = Points::new(x)?.expecting(size / 4);
     if let Some(rows) = distinct_rows(&points, size) {
         return Ok(Mat::from_fn(rows.len(), x.ncols(), |i, j| x[(rows[i], j)].into()));

@@ -56,7 +56,8 @@ impl<'a> Lloyd<'a> {
                     // One bit for each row that moves, found without branches.
                     let run = start..self.labels.len().min(start + 64);
                     let pairs = self.labels[run.clone()].iter().zip(&self.nearest[run]).enumerate();
-                    let mut moves = pairs.fold(0, |moves, (bit, (old, new))| moves | u64::from(old != new) << bit);
+                    let mut moves = pairs
+                        .fold(0, |moves, (bit, (old, new))| moves | u64::from(old != new) << bit);
                     moved |= moves != 0;
                     while moves != 0 {
                         let row = start + moves.trailing_zeros() as usize;

@@ -2,7 +2,8 @@
 
 use crate::dense::read_row;
 use crate::kernel::{
-    BLOCK, Centres, Frame, Lanes, Scratch, Sieve, Sketcher, blocks_per_task, nearest_in_block, squared_distance,
+    BLOCK, Centres, Frame, Lanes, Scratch, Sieve, Sketcher, blocks_per_task, nearest_in_block,
+    squared_distance,
 };
 use crate::{Error, Interrupt, Real, check_matrix};
 use faer::MatRef;
@@ -61,12 +62,13 @@ impl Codebook {
         }
         let exact =
             codewords.row_iter().flat_map(|row| row.iter().map(|&value| value.into())).collect();
-                let pays = sizes.iter().all(|&size| size >= FEWEST_TO_PRUNE);
+        let pays = sizes.iter().all(|&size| size >= FEWEST_TO_PRUNE);
         let all = || Vec::from_iter(groups.iter().map(Centres::rows)).concat();
-        let sieves = pays.then(|| Sketcher::new(&all(), frame.columns())).flatten().map(|sketcher| {
-            let sieves = groups.iter().map(|centres| Sieve::new(&sketcher, centres)).collect();
-            (sketcher, sieves)
-        });
+        let sieves =
+            pays.then(|| Sketcher::new(&all(), frame.columns())).flatten().map(|sketcher| {
+                let sieves = groups.iter().map(|centres| Sieve::new(&sketcher, centres)).collect();
+                (sketcher, sieves)
+            });
         Ok(Self { frame, groups, sieves, exact })
     }
 
@@ -116,7 +118,8 @@ impl<T: Real> WithSimd for Search<'_, T> {
             for (group, centres) in groups.iter().enumerate() {
                 let indices = if let Some((_, sieves)) = sieves
                     && let rows = &rows[..x.nrows() * columns]
-                    && let Some(indices) = sieves[group].nearest(simd, rows, &sketch, centres, self.scratch)
+                    && let Some(indices) =
+                        sieves[group].nearest(simd, rows, &sketch, centres, self.scratch)
                 {
                     indices
                 } else {

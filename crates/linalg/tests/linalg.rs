@@ -89,13 +89,16 @@ proptest::proptest! {
 
 #[test]
 fn a_pruned_codebook_finds_the_nearest_codeword() {
-    let wave = |i: usize, j: usize| ((i * i % 97 * (1 + j % 5)) as f64).sin() + 0.1 * ((i * j) as f64).cos();
+    let wave = |i: usize, j: usize| {
+        ((i * i % 97 * (1 + j % 5)) as f64).sin() + 0.1 * ((i * j) as f64).cos()
+    };
     let all = faer::Mat::from_fn(700, 70, wave);
     let (codewords, x) = all.split_at_row(600);
     let found = Codebook::grouped(codewords, &[299, 301]).unwrap().nearest(x).unwrap();
     for (row, found) in x.row_iter().zip(found.chunks(2)) {
         for (group, found) in [0..299, 299..600].into_iter().zip(found) {
-            let least = group.map(|i| (row - codewords.row(i)).squared_norm_l2()).fold(f64::MAX, f64::min);
+            let least =
+                group.map(|i| (row - codewords.row(i)).squared_norm_l2()).fold(f64::MAX, f64::min);
             assert!((found.squared_distance() - least).abs() < 1e-4);
         }
     }

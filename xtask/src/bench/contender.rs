@@ -78,7 +78,9 @@ impl Track<'_> {
         };
         match contender {
             Contender::Rust(_) => command.args(["bench", self.job, "--worker", name]),
-            Contender::Script(line) => command.current_dir(crate::root().join("experiments/peers")).args(line.split(' ')),
+            Contender::Script(line) => {
+                command.current_dir(crate::root().join("experiments/peers")).args(line.split(' '))
+            }
         };
         for variable in ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"] {
             command.env(variable, self.threads.to_string());
@@ -86,7 +88,11 @@ impl Track<'_> {
         // These would hold OpenBLAS to a slower kernel than the CPU allows.
         command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
         let output = command.arg(self.folder).output()?;
-        ensure!(output.status.success(), "{name} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+        ensure!(
+            output.status.success(),
+            "{name} failed:\n{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         let last_line = output.stdout.trim_ascii_end().rsplit(|&byte| byte == b'\n').next();
         serde_json::from_slice(last_line.unwrap_or_default()).context("reading a measurement")
     }

@@ -42,7 +42,8 @@ pub(super) fn distinct_rows(x: &Matrix, count: usize) -> Matrix {
     let (mut rng, mut seen) = (Seed::new(0).rng(), HashSet::new());
     let draws = std::iter::repeat_with(|| rng.random_range(0..x.view().nrows()));
     let rows = draws.map(|row| &x.values[row * x.columns..][..x.columns]);
-    let fresh = rows.filter(|row| seen.insert(Vec::from_iter(row.iter().map(|value| value.to_bits()))));
+    let fresh =
+        rows.filter(|row| seen.insert(Vec::from_iter(row.iter().map(|value| value.to_bits()))));
     Matrix { values: fresh.take(count).flatten().copied().collect(), columns: x.columns }
 }
 

@@ -39,6 +39,9 @@ impl Matrix {
     pub(super) fn read(folder: &Path, name: &str) -> Result<Self> {
         let bytes = std::fs::read(folder.join(name))?;
         let values = bytes[16..].as_chunks().0.iter().map(|&value| f32::from_le_bytes(value));
-        Ok(Self { values: values.collect(), columns: u64::from_le_bytes(bytes.as_chunks().0[1]) as usize })
+        Ok(Self {
+            values: values.collect(),
+            columns: u64::from_le_bytes(bytes.as_chunks().0[1]) as usize,
+        })
     }
 }

@@ -30,7 +30,8 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(crate) fn run(self) -> Result<()> {
-        let mut jobs = JOBS.iter().filter(|job| self.jobs.is_empty() || self.jobs.contains(&job.name));
+        let mut jobs =
+            JOBS.iter().filter(|job| self.jobs.is_empty() || self.jobs.contains(&job.name));
         if let [name, folder] = &self.worker[..] {
             let job = jobs.next().context("no such job")?;
             let peer = job.peers.iter().find(|peer| peer.0 == name);
@@ -38,9 +39,12 @@ impl Bench {
         }
         let python = Environment::install("peers", "experiments/peers/requirements.txt")?;
         run(python.pip_install().arg(crate::root().join("crates/python")))?;
-        println!("| Job | Threads | fewlabel | Fastest peer | Ratio | Target | Answers | Other peers |");
+        println!(
+            "| Job | Threads | fewlabel | Fastest peer | Ratio | Target | Answers | Other peers |"
+        );
         println!("|---|---|---|---|---|---|---|---|");
-        let scaling = jobs.map(|job| self.run_job(job, &python).with_context(|| format!("in job {}", job.name)));
+        let scaling = jobs
+            .map(|job| self.run_job(job, &python).with_context(|| format!("in job {}", job.name)));
         let scaling = scaling.collect::<Result<String>>()?;
         println!("\n| Job | Gain from more threads | Time at ten times the rows | Memory |");
         print!("|---|---|---|---|\n{scaling}");
@@ -62,10 +66,18 @@ impl Bench {
         if job.grows {
             (job.prepare)(temporary.path(), 10)?;
             let tenth = ours(self.threads[0])?;
-            let memory = first.megabytes.zip(tenth.megabytes).map(|(large, small)| format!("{:.1}", large / small));
-            growth = format!("{:.1} | {}", first.seconds / tenth.seconds, memory.unwrap_or_default());
+            let memory = first
+                .megabytes
+                .zip(tenth.megabytes)
+                .map(|(large, small)| format!("{:.1}", large / small));
+            growth =
+                format!("{:.1} | {}", first.seconds / tenth.seconds, memory.unwrap_or_default());
         }
-        Ok(format!("| {} | {:.2} | {growth} |\n", job.name, first.seconds / all[all.len() - 1].seconds))
+        Ok(format!(
+            "| {} | {:.2} | {growth} |\n",
+            job.name,
+            first.seconds / all[all.len() - 1].seconds
+        ))
     }
 }
 
@@ -76,11 +88,13 @@ fn compare(job: &Job, ours: &Measurement, track: &Track<'_>) -> Result<()> {
             others.push(format!("{name} out of memory"));
             continue;
         };
-        let agreement = (job.agree)(&ours.answer, &measured.answer).with_context(|| format!("against {name}"))?;
+        let agreement = (job.agree)(&ours.answer, &measured.answer)
+            .with_context(|| format!("against {name}"))?;
         finished.push((name, measured, agreement));
     }
     finished.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
-    let ((name, fastest, agreement), slower) = finished.split_first().context("no peer finished")?;
+    let ((name, fastest, agreement), slower) =
+        finished.split_first().context("no peer finished")?;
     others.extend(slower.iter().map(|(name, measured, _)| format!("{name} {measured}")));
     let ratio = fastest.seconds / ours.seconds;
     let verdict = |target| format!("{target}, {}", if ratio >= target { "met" } else { "missed" });

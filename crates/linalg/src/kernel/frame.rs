@@ -30,7 +30,9 @@ impl Frame {
                 for i in 0..x.nrows() {
                     read_row(x, i, &mut row);
                     let limits = low.iter_mut().zip(&mut high);
-                    for ((&value, origin), (low, high)) in row.iter().zip(&mut half_origin).zip(limits) {
+                    for ((&value, origin), (low, high)) in
+                        row.iter().zip(&mut half_origin).zip(limits)
+                    {
                         *origin += value * share;
                         *low = if value < *low { value } else { *low };
                         *high = if value > *high { value } else { *high };

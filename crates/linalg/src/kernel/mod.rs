@@ -19,9 +19,9 @@ use crate::Real;
 pub use centres::Centres;
 pub use frame::Frame;
 pub use points::Points;
-pub use spread::Spread;
 pub(crate) use sieve::{Scratch, Sieve};
 pub(crate) use sketch::{FEWEST_CENTRES, Sketcher};
+pub use spread::Spread;
 pub(crate) use tile::{nearest_in_block, scores_in_block};
 
 /// Rows in a block: two AVX-512 vectors.

@@ -1,6 +1,9 @@
 //! Rows, packed once for many passes.
 
-use super::{BLOCK, Centres, FEWEST_CENTRES, Frame, Lanes, Scratch, Sieve, Sketcher, blocks_per_task, nearest_in_block};
+use super::{
+    BLOCK, Centres, FEWEST_CENTRES, Frame, Lanes, Scratch, Sieve, Sketcher, blocks_per_task,
+    nearest_in_block,
+};
 use crate::{Error, Real, check_matrix};
 use faer::MatRef;
 use pulp::{Arch, Simd, WithSimd};
@@ -26,18 +29,28 @@ impl Points {
         let (frame, columns) = (Frame::around(x)?, x.ncols());
         let mut rows = vec![0.0; x.nrows() * columns];
         let mut blocks = vec![Lanes::ZERO; x.nrows().div_ceil(BLOCK) * columns];
-        let tasks = blocks.par_chunks_mut(columns).zip(rows.par_chunks_mut(BLOCK * columns)).enumerate();
-        let pack = |row: &mut Vec<f64>, (number, (block, rows)): (usize, (&mut [Lanes], &mut [f32]))| {
-            Arch::new().dispatch(
-                #[inline(always)]
-                || {
-                    let finite = frame.enter_into(x.subrows(number * BLOCK, rows.len() / columns), row, rows);
-                    Lanes::transpose(rows, block);
-                    finite
-                },
-            )
-        };
-        if !tasks.with_min_len(blocks_per_task(columns, 8)).map_init(|| vec![0.0; columns], pack).all(|finite| finite) {
+        let tasks =
+            blocks.par_chunks_mut(columns).zip(rows.par_chunks_mut(BLOCK * columns)).enumerate();
+        let pack =
+            |row: &mut Vec<f64>, (number, (block, rows)): (usize, (&mut [Lanes], &mut [f32]))| {
+                Arch::new().dispatch(
+                    #[inline(always)]
+                    || {
+                        let finite = frame.enter_into(
+                            x.subrows(number * BLOCK, rows.len() / columns),
+                            row,
+                            rows,
+                        );
+                        Lanes::transpose(rows, block);
+                        finite
+                    },
+                )
+            };
+        if !tasks
+            .with_min_len(blocks_per_task(columns, 8))
+            .map_init(|| vec![0.0; columns], pack)
+            .all(|finite| finite)
+        {
             check_matrix(x)?;
         }
         Ok(Self { frame, rows, blocks, sketches: None })
@@ -47,14 +60,22 @@ impl Points {
     /// a few directions, that makes [`assign`](Self::assign) faster; it never changes an answer.
     #[must_use]
     pub fn expecting(mut self, centres: usize) -> Self {
-        let (columns, pays) = (self.columns(), (FEWEST_CENTRES..=self.count() / FEWEST_ROWS_PER_CENTRE).contains(&centres));
-        self.sketches = pays.then(|| Sketcher::new(&self.rows, columns)).flatten().map(|sketcher| {
-            let mut sketches = vec![Lanes::ZERO; self.blocks.len() / columns * sketcher.columns()];
-            let task = blocks_per_task(columns, sketcher.columns());
-            let tasks = self.blocks.par_chunks(task * columns).zip(sketches.par_chunks_mut(task * sketcher.columns()));
-            tasks.for_each(|(blocks, out)| sketcher.sketch_all(blocks, out));
-            (sketcher, sketches)
-        });
+        let (columns, pays) = (
+            self.columns(),
+            (FEWEST_CENTRES..=self.count() / FEWEST_ROWS_PER_CENTRE).contains(&centres),
+        );
+        self.sketches =
+            pays.then(|| Sketcher::new(&self.rows, columns)).flatten().map(|sketcher| {
+                let mut sketches =
+                    vec![Lanes::ZERO; self.blocks.len() / columns * sketcher.columns()];
+                let task = blocks_per_task(columns, sketcher.columns());
+                let tasks = self
+                    .blocks
+                    .par_chunks(task * columns)
+                    .zip(sketches.par_chunks_mut(task * sketcher.columns()));
+                tasks.for_each(|(blocks, out)| sketcher.sketch_all(blocks, out));
+                (sketcher, sketches)
+            });
         self
     }
 
@@ -98,10 +119,19 @@ impl Points {
     fn assign_on(&self, arch: Arch, centres: &Centres, labels: &mut [u32]) {
         assert_eq!((labels.len(), centres.row(0).len()), (self.count(), self.columns()));
         let sketches = self.sketches.as_ref().filter(|_| centres.count() >= FEWEST_CENTRES);
-        let sieve = sketches.map(|(sketcher, sketches)| (Sieve::new(sketcher, centres), sketches.chunks_exact(sketcher.columns())));
+        let sieve = sketches.map(|(sketcher, sketches)| {
+            (Sieve::new(sketcher, centres), sketches.chunks_exact(sketcher.columns()))
+        });
         let task = blocks_per_task(self.columns(), centres.count());
         let assign = |scratch: &mut Scratch, (number, labels)| {
-            arch.dispatch(Assign { points: self, first_block: number * task, centres, sieve: &sieve, scratch, labels });
+            arch.dispatch(Assign {
+                points: self,
+                first_block: number * task,
+                centres,
+                sieve: &sieve,
+                scratch,
+                labels,
+            });
         };
         if labels.len() < 4 * task * BLOCK {
             assign(&mut Scratch::default(), (0, labels));

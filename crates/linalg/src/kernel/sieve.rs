@@ -43,8 +43,13 @@ struct Survivors {
 
 impl Sieve {
     pub(crate) fn new(sketcher: &Sketcher, centres: &Centres) -> Self {
-        let largest = (0..centres.count()).map(|index| centres.half_squared_norm(index)).fold(0.0, f32::max);
-        Self { sketches: sketcher.of_centres(centres), rounding: sketcher.rounding, largest_squared_norm: 2.0 * largest }
+        let largest =
+            (0..centres.count()).map(|index| centres.half_squared_norm(index)).fold(0.0, f32::max);
+        Self {
+            sketches: sketcher.of_centres(centres),
+            rounding: sketcher.rounding,
+            largest_squared_norm: 2.0 * largest,
+        }
     }
 
     /// The nearest centre of each of up to [`BLOCK`] `rows`, given their block of sketches.
@@ -88,12 +93,15 @@ impl Sieve {
             for centre in word.centres() {
                 let score = quick_score(simd, row(lane), centres, centre);
                 second[lane] = second[lane].min(score.max(best[lane]));
-                nearest[lane] = std::hint::select_unpredictable(score < best[lane], centre, nearest[lane]);
+                nearest[lane] =
+                    std::hint::select_unpredictable(score < best[lane], centre, nearest[lane]);
                 best[lane] = best[lane].min(score);
             }
         }
         let tie = 4.0 * f32::EPSILON * columns as f32;
-        for lane in (0..count).filter(|&lane| second[lane] - best[lane] <= tie * scales[lane] + LEAST_MARGIN) {
+        for lane in (0..count)
+            .filter(|&lane| second[lane] - best[lane] <= tie * scales[lane] + LEAST_MARGIN)
+        {
             let mut winner = (plain_score(row(lane), centres, guesses[lane]), guesses[lane]);
             for word in survivors.iter().filter(|word| word.lane as usize == lane) {
                 for centre in word.centres() {
@@ -120,16 +128,27 @@ impl Survivors {
 
 /// The centres whose bounds are within each row's limit.
 #[inline(always)]
-fn sift<'a, S: Simd>(simd: S, bounds: &[Lanes], limits: &Lanes, out: &'a mut Vec<Survivors>) -> &'a [Survivors] {
+fn sift<'a, S: Simd>(
+    simd: S,
+    bounds: &[Lanes],
+    limits: &Lanes,
+    out: &'a mut Vec<Survivors>,
+) -> &'a [Survivors] {
     out.resize(bounds.len() / WORD * BLOCK, Survivors::default());
     let mut count = 0;
     for (first, bounds) in (0..).step_by(WORD).zip(bounds.as_chunks::<WORD>().0) {
         let mut words = [0; BLOCK];
-        let vectors = S::as_mut_simd_u32s(&mut words).0.iter_mut().zip(S::as_simd_f32s(&limits.0).0);
+        let vectors =
+            S::as_mut_simd_u32s(&mut words).0.iter_mut().zip(S::as_simd_f32s(&limits.0).0);
         for (vector, (word, &limit)) in vectors.enumerate() {
             for (bit, bound) in bounds.iter().enumerate() {
-                let survives = simd.less_than_or_equal_f32s(S::as_simd_f32s(&bound.0).0[vector], limit);
-                *word = simd.select_u32s(survives, simd.or_u32s(*word, simd.splat_u32s(1 << bit)), *word);
+                let survives =
+                    simd.less_than_or_equal_f32s(S::as_simd_f32s(&bound.0).0[vector], limit);
+                *word = simd.select_u32s(
+                    survives,
+                    simd.or_u32s(*word, simd.splat_u32s(1 << bit)),
+                    *word,
+                );
             }
         }
         // Every word is written and only some are kept, since a branch here cannot be predicted.
@@ -144,13 +163,15 @@ fn sift<'a, S: Simd>(simd: S, bounds: &[Lanes], limits: &Lanes, out: &'a mut Vec
 /// A centre's score, summed in whatever order is fastest.
 #[inline(always)]
 fn quick_score<S: Simd>(simd: S, row: &[f32], centres: &Centres, centre: u32) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (S::as_simd_f32s(row), S::as_simd_f32s(centres.row(centre as usize)));
+    let ((a, a_rest), (b, b_rest)) =
+        (S::as_simd_f32s(row), S::as_simd_f32s(centres.row(centre as usize)));
     let mut sum = simd.splat_f32s(0.0);
     for (&a, &b) in a.iter().zip(b) {
         sum = simd.mul_add_f32s(a, b, sum);
     }
     if !a_rest.is_empty() {
-        sum = simd.mul_add_f32s(simd.partial_load_f32s(a_rest), simd.partial_load_f32s(b_rest), sum);
+        sum =
+            simd.mul_add_f32s(simd.partial_load_f32s(a_rest), simd.partial_load_f32s(b_rest), sum);
     }
     centres.half_squared_norm(centre as usize) - simd.reduce_sum_f32s(sum)
 }

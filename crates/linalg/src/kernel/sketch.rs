@@ -31,15 +31,18 @@ impl Sketcher {
             return None;
         }
         let size = count.min(SAMPLE_ROWS);
-        let sample = Mat::from_fn(size, columns, |i, j| f64::from(rows[i * count / size * columns + j]));
+        let sample =
+            Mat::from_fn(size, columns, |i, j| f64::from(rows[i * count / size * columns + j]));
         // Subspace iteration. A rough answer only loosens the bounds.
         let mut basis = Mat::from_fn(columns, width, |j, i| sample[(i * size / width, j)]);
         for _ in 0..3 {
             basis = (sample.transpose() * (&sample * &basis)).qr().compute_thin_Q();
         }
-        let is_tight = (&sample * &basis).squared_norm_l2() > LEAST_SHARE * sample.squared_norm_l2();
+        let is_tight =
+            (&sample * &basis).squared_norm_l2() > LEAST_SHARE * sample.squared_norm_l2();
         is_tight.then(|| {
-            let values = basis.col_iter().flat_map(|direction| direction.iter().map(|&value| -value as f32));
+            let values =
+                basis.col_iter().flat_map(|direction| direction.iter().map(|&value| -value as f32));
             Self {
                 directions: Centres::new(values.collect(), columns).without_norms(),
                 rounding: 2.0 * f32::EPSILON * columns as f32 * (width as f32).sqrt(),
@@ -77,7 +80,10 @@ impl Sketcher {
         for chunk in centres.rows().chunks(BLOCK * columns) {
             Lanes::transpose(chunk, &mut block);
             self.sketch_all(&block, &mut sketch);
-            rows.extend((0..chunk.len() / columns).flat_map(|lane| sketch.iter().map(move |lanes| lanes.0[lane])));
+            rows.extend(
+                (0..chunk.len() / columns)
+                    .flat_map(|lane| sketch.iter().map(move |lanes| lanes.0[lane])),
+            );
         }
         Centres::new(rows, width)
     }

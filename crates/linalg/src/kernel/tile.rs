@@ -12,13 +12,22 @@ struct Best<S: Simd> {
 
 /// The index of the nearest centre for each row of a block.
 #[inline(always)]
-pub(crate) fn nearest_in_block<S: Simd>(simd: S, block: &[Lanes], centres: &Centres) -> [u32; BLOCK] {
+pub(crate) fn nearest_in_block<S: Simd>(
+    simd: S,
+    block: &[Lanes],
+    centres: &Centres,
+) -> [u32; BLOCK] {
     scores_in_block(simd, block, centres, &mut [])
 }
 
 /// The same, and the scores of as many whole panels of centres as `scores` has room for.
 #[inline(always)]
-pub(crate) fn scores_in_block<S: Simd>(simd: S, block: &[Lanes], centres: &Centres, scores: &mut [Lanes]) -> [u32; BLOCK] {
+pub(crate) fn scores_in_block<S: Simd>(
+    simd: S,
+    block: &[Lanes],
+    centres: &Centres,
+    scores: &mut [Lanes],
+) -> [u32; BLOCK] {
     let mut nearest = [0; BLOCK];
     let count = centres.count();
     for pair in 0..BLOCK / (2 * S::F32_LANES) {

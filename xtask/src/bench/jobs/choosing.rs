@@ -9,28 +9,49 @@ use std::path::Path;
 
 pub(super) fn jobs() -> Vec<Job> {
     let sizes = [("small", 4000, 11), ("large", 100_000, 20)];
-    let queries = sizes.into_iter().flat_map(|size| ["gs", "igs", "qbc", "emcm"].map(|strategy| query(strategy, size)));
+    let queries = sizes
+        .into_iter()
+        .flat_map(|size| ["gs", "igs", "qbc", "emcm"].map(|strategy| query(strategy, size)));
     let gp = |kind| script(format!("table.py gp {kind}"));
     let read = |engine| script(format!("table.py read {engine}"));
     let commands = [
-        Job { grows: false, ..suggest("suggest-small", Some(1.0), (5000, 100), "scikit-learn", gp("relevances")) },
-        Job { grows: false, ..suggest("suggest-small-isotropic", None, (5000, 100), "scikit-learn", gp("isotropic")) },
+        Job {
+            grows: false,
+            ..suggest("suggest-small", Some(1.0), (5000, 100), "scikit-learn", gp("relevances"))
+        },
+        Job {
+            grows: false,
+            ..suggest("suggest-small-isotropic", None, (5000, 100), "scikit-learn", gp("isotropic"))
+        },
         suggest("suggest-million", Some(0.5), (1_000_000, 50), "pandas", read("c")),
-        Job { grows: false, ..suggest("suggest-million-pyarrow", None, (1_000_000, 50), "pandas with pyarrow", read("pyarrow")) },
+        Job {
+            grows: false,
+            ..suggest(
+                "suggest-million-pyarrow",
+                None,
+                (1_000_000, 50),
+                "pandas with pyarrow",
+                read("pyarrow"),
+            )
+        },
     ];
     queries.chain(commands).collect()
 }
 
 fn query(strategy: &str, (size, rows, inputs): (&str, usize, usize)) -> Job {
-    let line = |library: &str, chunk: usize| script(format!("query.py {library} {strategy} {chunk}"));
-    let (is_greedy, mut peers) = (strategy.ends_with("gs"), vec![("scikit-activeml", line("peer", 0))]);
+    let line =
+        |library: &str, chunk: usize| script(format!("query.py {library} {strategy} {chunk}"));
+    let (is_greedy, mut peers) =
+        (strategy.ends_with("gs"), vec![("scikit-activeml", line("peer", 0))]);
     if is_greedy {
         peers.push(("scikit-activeml by 500", line("peer", 500)));
     }
     Job {
         name: format!("{strategy}-{size}"),
         target: Some(10.0),
-        prepare: Box::new(move |folder, divisor| data::generated(rows / divisor, inputs).write(folder, "table")),
+        prepare: Box::new(move |folder, divisor| {
+            data::generated(rows / divisor, inputs).write(folder, "table")
+        }),
         grows: size == "large",
         ours: line("fewlabel", 0),
         peers,
@@ -49,7 +70,13 @@ fn both_near_the_top(ours: &[f64], peer: &[f64]) -> Result<String> {
     Ok(format!("both in the top {}%", percent.floor() + 1.0))
 }
 
-fn suggest(name: &str, target: Option<f64>, (rows, labels): (usize, usize), peer: &'static str, contender: Contender) -> Job {
+fn suggest(
+    name: &str,
+    target: Option<f64>,
+    (rows, labels): (usize, usize),
+    peer: &'static str,
+    contender: Contender,
+) -> Job {
     Job {
         name: name.into(),
         target,
@@ -58,8 +85,12 @@ fn suggest(name: &str, target: Option<f64>, (rows, labels): (usize, usize), peer
         ours: Contender::Rust(command),
         peers: vec![(peer, contender)],
         agree: |ours, first_inputs| {
-            let is_read_alike = |pick: &[f64]| (first_inputs[pick[0] as usize - 2] - pick[1]).abs() < 1e-9;
-            ensure!(ours.len() == 20 && ours.chunks(2).all(is_read_alike), "the peer read other rows");
+            let is_read_alike =
+                |pick: &[f64]| (first_inputs[pick[0] as usize - 2] - pick[1]).abs() < 1e-9;
+            ensure!(
+                ours.len() == 20 && ours.chunks(2).all(is_read_alike),
+                "the peer read other rows"
+            );
             Ok("same cells".into())
         },
     }

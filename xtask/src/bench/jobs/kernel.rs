@@ -21,7 +21,9 @@ pub(super) fn jobs() -> Vec<Job> {
         ours: Contender::Rust(|folder| {
             let (x, codewords) = (Matrix::read(folder, "x")?, Matrix::read(folder, "codewords")?);
             let search = || Ok(Codebook::new(codewords.view())?.nearest(x.view())?);
-            Measurement::of(search, |found| Ok(found.iter().map(|one| one.squared_distance()).collect()))
+            Measurement::of(search, |found| {
+                Ok(found.iter().map(|one| one.squared_distance()).collect())
+            })
         }),
         peers: vec![
             ("faiss", script("nearest.py faiss")),
@@ -30,7 +32,10 @@ pub(super) fn jobs() -> Vec<Job> {
         ],
         agree: |ours, peer| {
             let gaps = Vec::from_iter(ours.iter().zip(peer).map(|(a, b)| (a - b).abs()));
-            ensure!(gaps.len() == ours.len() && gaps.iter().all(|&gap| gap < 1e-4), "other codewords were found");
+            ensure!(
+                gaps.len() == ours.len() && gaps.iter().all(|&gap| gap < 1e-4),
+                "other codewords were found"
+            );
             Ok(format!("{} near ties differ", gaps.iter().filter(|&&gap| gap > 1e-9).count()))
         },
     };
@@ -51,7 +56,9 @@ fn write(folder: &Path, divisor: usize) -> Result<()> {
     let [x, classes, test, _] = data::mnist()?;
     let mut codewords = Matrix { values: Vec::new(), columns: x.columns };
     for digit in 0..10u8 {
-        let rows = Vec::from_iter((0..classes.values.len()).filter(|&row| classes.values[row] == f32::from(digit)));
+        let rows = Vec::from_iter(
+            (0..classes.values.len()).filter(|&row| classes.values[row] == f32::from(digit)),
+        );
         let images = fewlabel_linalg::select_rows(x.view(), &rows);
         let codebook = lbg(images.as_ref(), &vec![1.0; rows.len()], 704)?;
         codewords.values.extend(Matrix::of(codebook.as_ref()).values);
@@ -63,7 +70,8 @@ fn write(folder: &Path, divisor: usize) -> Result<()> {
 fn plain_kernel(folder: &Path) -> Result<Measurement> {
     let points = Points::new(Matrix::read(folder, "x")?.view())?;
     let codewords = points.frame().enter(Matrix::read(folder, "codewords")?.view())?;
-    let (centres, mut labels) = (Centres::new(codewords, points.columns()), vec![0; points.count()]);
+    let (centres, mut labels) =
+        (Centres::new(codewords, points.columns()), vec![0; points.count()]);
     let assign = || {
         points.assign(&centres, black_box(&mut labels));
         Ok(())
@@ -87,7 +95,8 @@ impl WithSimd for MultiplyAdds {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         const CHAINS: usize = 12;
-        let (half, mut sums) = (simd.splat_f32s(black_box(0.5)), black_box([simd.splat_f32s(0.0); CHAINS]));
+        let (half, mut sums) =
+            (simd.splat_f32s(black_box(0.5)), black_box([simd.splat_f32s(0.0); CHAINS]));
         for _ in 0..self.0 / (CHAINS * S::F32_LANES) {
             for sum in &mut sums {
                 *sum = simd.mul_add_f32s(*sum, half, half);

@@ -27,7 +27,10 @@ pub(super) struct Job {
 }
 
 pub(super) static JOBS: LazyLock<Vec<Job>> = LazyLock::new(|| {
-    [clustering::jobs(), kernel::jobs(), papers::jobs(), choosing::jobs()].into_iter().flatten().collect()
+    [clustering::jobs(), kernel::jobs(), papers::jobs(), choosing::jobs()]
+        .into_iter()
+        .flatten()
+        .collect()
 });
 
 fn script(line: impl Into<String>) -> Contender {

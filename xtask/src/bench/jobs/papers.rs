@@ -9,15 +9,27 @@ use fewlabel_bench_harness::{Manifest, Options};
 use fewlabel_ensemble::{Boosting, Classifier, Labels, Patterns, Seed, Vq};
 use std::path::Path;
 
-const TABLES: [&str; 10] =
-    ["concrete-cs", "yacht", "autompg", "no2", "housing", "cps", "concrete", "airfoil", "wine-red", "wine-white"];
+const TABLES: [&str; 10] = [
+    "concrete-cs",
+    "yacht",
+    "autompg",
+    "no2",
+    "housing",
+    "cps",
+    "concrete",
+    "airfoil",
+    "wine-red",
+    "wine-white",
+];
 
 pub(super) fn jobs() -> Vec<Job> {
     let first = Job {
         name: "paper1".into(),
         target: Some(10.0),
         prepare: Box::new(|folder, _| {
-            TABLES.iter().try_for_each(|name| Ok(std::fs::write(folder.join(format!("{name}.csv")), data::csv(name)?)?))
+            TABLES.iter().try_for_each(|name| {
+                Ok(std::fs::write(folder.join(format!("{name}.csv")), data::csv(name)?)?)
+            })
         }),
         grows: false,
         ours: Contender::Rust(ten_runs),
@@ -30,7 +42,10 @@ pub(super) fn jobs() -> Vec<Job> {
         target: Some(3.0),
         prepare: Box::new(|folder, _| {
             let names = ["x", "classes", "test-x", "test-classes"];
-            data::mnist()?.iter().zip(names).try_for_each(|(matrix, name)| matrix.write(folder, name))
+            data::mnist()?
+                .iter()
+                .zip(names)
+                .try_for_each(|(matrix, name)| matrix.write(folder, name))
         }),
         grows: false,
         ours: Contender::Rust(active_adaboost),
@@ -43,8 +58,12 @@ pub(super) fn jobs() -> Vec<Job> {
 fn ten_runs(_: &Path) -> Result<Measurement> {
     let data = TABLES.map(|name| format!("{{ name = {name:?} }}")).join(", ");
     let methods = ["bl", "qbc", "emcm", "eemcm", "gs", "rd", "rd-qbc", "rd-emcm", "rd-gs"];
-    let text = format!("format = 1\nkind = 'regression'\nmethods = {methods:?}\ndata = [{data}]\nprotocol.runs = 10");
-    let Manifest::Regression(study) = Manifest::parse(&text, "bench.toml")? else { bail!("not a regression study") };
+    let text = format!(
+        "format = 1\nkind = 'regression'\nmethods = {methods:?}\ndata = [{data}]\nprotocol.runs = 10"
+    );
+    let Manifest::Regression(study) = Manifest::parse(&text, "bench.toml")? else {
+        bail!("not a regression study")
+    };
     let run = || {
         let out = tempfile::tempdir()?;
         Ok(study.run(&Options::new(out.path()).strict(true))?.0)
@@ -63,7 +82,12 @@ fn active_adaboost(folder: &Path) -> Result<Measurement> {
     let (x, classes) = (Matrix::read(folder, "x")?, labels("classes")?);
     let (test_x, test_classes) = (Matrix::read(folder, "test-x")?, labels("test-classes")?);
     let run = || {
-        let ensemble = Boosting::default().fit(&Vq::new(64), &Patterns::rows(x.view())?, &classes, Seed::new(0))?;
+        let ensemble = Boosting::default().fit(
+            &Vq::new(64),
+            &Patterns::rows(x.view())?,
+            &classes,
+            Seed::new(0),
+        )?;
         Ok(ensemble.predict(&Patterns::rows(test_x.view())?)?)
     };
     Measurement::of(run, |predicted| Ok(vec![100.0 * test_classes.accuracy(&predicted)]))
