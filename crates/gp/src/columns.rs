@@ -3,6 +3,9 @@
 use faer::{ColRef, MatRef};
 use std::ops::Range;
 
+/// Of a bend's offset. A sharper bend would make outliers of the values at the edge.
+const MOST_HALVINGS: i32 = 6;
+
 /// The columns of each input. Adjacent two-valued columns that are never high together are the
 /// levels of one categorical input.
 pub(crate) fn inputs(x: MatRef<'_, f64>) -> Vec<Range<usize>> {
@@ -48,18 +51,16 @@ impl Bend {
     pub(crate) fn fit(column: ColRef<'_, f64>) -> Option<Self> {
         let values: Vec<f64> = column.iter().copied().collect();
         let skew = skewness(&values);
-        if high_rows(column).is_some() || skew.abs() < crate::knob("skew", 0.5) {
+        if high_rows(column).is_some() || skew.abs() < 0.5 {
             return None;
         }
         let side = skew.signum();
         let edge = values.iter().fold(f64::MAX, |edge, value| edge.min(side * value));
         let bend = |halvings| Self { side, edge, offset: 4.0 * 0.5f64.powi(halvings) };
         let is_enough = |bend: &Self| {
-            side * skewness(&Vec::from_iter(values.iter().map(|&value| bend.apply(value))))
-                < crate::knob("enough", 0.2)
+            side * skewness(&Vec::from_iter(values.iter().map(|&value| bend.apply(value)))) < 0.2
         };
-        let most = crate::knob("halvings", 6.0) as i32;
-        Some((0..most).map(bend).find(is_enough).unwrap_or(bend(most)))
+        Some((0..MOST_HALVINGS).map(bend).find(is_enough).unwrap_or(bend(MOST_HALVINGS)))
     }
 
     /// Goes on in a straight line beyond the pool's edge, where the logarithm would end.

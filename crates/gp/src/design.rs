@@ -1,7 +1,7 @@
 //! What further labels would be worth.
 
 use crate::kernel::{Kernel, Weighted};
-use crate::{Error, Gp, knob};
+use crate::{Error, Gp};
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Col, Mat, MatRef, Par};
 
@@ -31,7 +31,7 @@ impl Design {
         let with_labels = posterior.covariances(&rows);
         let slopes: Vec<f64> = (&with_labels * &posterior.weights)
             .iter()
-            .map(|&mean| member.warp.slope(mean).powf(knob("slope", 1.0)))
+            .map(|&mean| member.warp.slope(mean))
             .collect();
         let (explained, variances) = posterior.explain(&rows, &with_labels);
         let mut covariance = kernel.between(&rows, &rows, 0..reference);
@@ -67,12 +67,10 @@ impl Design {
                 .for_each(|(sum, value)| *sum += weight * value * value);
             sums[r] = own;
         }
-        let own_weight = knob("own", 1.0);
+
         let parts = sums.into_iter().zip(&self.variances).zip(self.errors());
         parts
-            .map(|((sum, variance), own)| {
-                self.share * sum / (variance + self.kernel.noise) + own_weight * own
-            })
+            .map(|((sum, variance), own)| self.share * sum / (variance + self.kernel.noise) + own)
             .collect()
     }
 

@@ -56,7 +56,9 @@ pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
         };
     add_features(&rows.coordinates, LINEAR, kernel.linear, &|j| view.inputs.get(j).copied());
     add_features(&rows.waves, CURVES, 1.0, &|j| Some(view.inputs[view.curved[j / WAVES]]));
-    add_smooth_part(&mut terms, view, posterior, &precision);
+    if kernel.smooth > 0.0 {
+        add_smooth_part(&mut terms, view, posterior, &precision);
+    }
 
     let sharpness = count as f64 / (2.0 * misfit);
     let along = terms.pushed.transpose() * weights;

@@ -8,7 +8,6 @@
 //!
 //! Hyperparameters are logarithms throughout, in the order a, b, c, g, s, relevances.
 
-use crate::knob;
 use crate::matern::matern;
 use crate::space::{Embedded, View, WAVES};
 use faer::Mat;
@@ -30,26 +29,13 @@ pub(crate) struct Priors([(f64, f64); RELEVANCES + 1]);
 
 impl Priors {
     pub(crate) fn relevances() -> Self {
-        Self([
-            (knob("a", 0.3), knob("sa", 1.5)),
-            (knob("b", 0.5), knob("sb", 1.5)),
-            (knob("c", 0.3), knob("sc", 1.5)),
-            (knob("g", 0.6), knob("sg", 0.7)),
-            (knob("s", 0.15), knob("ss", 1.5)),
-            (1.0, knob("sw", 0.8)),
-        ])
+        Self([(0.3, 1.5), (0.5, 1.5), (0.05, 2.0), (0.6, 0.7), (0.15, 1.5), (1.0, 0.8)])
     }
 
-    /// Leans to a linear target, and allows for almost no noise.
-    pub(crate) fn isotropic() -> Self {
-        Self([
-            (1.0, 1.5),
-            (knob("ib", 0.05), knob("isb", 3.0)),
-            (1.0, 1.0),
-            (knob("ig", 0.6), 0.7),
-            (knob("is", 0.02), knob("iss", 3.5)),
-            (1.0, 1.0),
-        ])
+    /// A straight line, which may have almost no noise.
+    pub(crate) fn linear(noise: (f64, f64)) -> Self {
+        const NONE: (f64, f64) = (0.0, 1.0);
+        Self([(1.0, 1.5), NONE, NONE, (1.0, 1.0), noise, (1.0, 1.0)])
     }
 
     /// The mean and the standard deviation of a hyperparameter.

@@ -4,7 +4,7 @@ use crate::mode::{Mode, Problem};
 use crate::posterior::{Moments, Posterior};
 use crate::space::{Embedded, View};
 use crate::warp::{Transform, Warp};
-use crate::{Error, Space, knob};
+use crate::{Error, Space};
 use faer::{Col, MatRef};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -15,6 +15,8 @@ const FEWEST_TO_LEARN_FROM: usize = 5;
 pub(crate) const MOST_TO_LEARN_FROM: usize = 400;
 /// Members with less weight are not worth their time.
 const LEAST_WEIGHT: f64 = 0.04;
+/// The members share these by weight.
+const PAIRS_OF_DRAWS: f64 = 6.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
@@ -60,8 +62,7 @@ impl Contest {
             let warp = Warp::new(transform, labels);
             let rows = view.embed(x.subrows(0, sample.len()));
             let mode = Problem { view, rows: &rows, y: &warp.apply(sample) }.mode().ok()?;
-            let log_evidence = mode.log_evidence() + warp.log_weight(sample)
-                - if view.inputs.is_empty() { knob("ip", 0.0) } else { 0.0 };
+            let log_evidence = mode.log_evidence() + warp.log_weight(sample);
             log_evidence.is_finite().then(|| Candidate {
                 view: view.clone(),
                 warp,
@@ -83,9 +84,7 @@ impl Contest {
     pub(crate) fn members(self, x: MatRef<'_, f64>, labels: &[f64]) -> Result<Vec<Member>, Error> {
         let is_small = labels.len() <= MOST_TO_LEARN_FROM;
         let best = self.0[0].log_evidence;
-        let odds = |candidate: &Candidate| {
-            (knob("soft", 1.0) * (candidate.log_evidence - best)).exp().min(1.0)
-        };
+        let odds = |candidate: &Candidate| (candidate.log_evidence - best).exp().min(1.0);
         let all: f64 = self.0.iter().map(odds).sum();
         let kept = self.0.iter().filter(|candidate| odds(candidate) >= LEAST_WEIGHT * all).count();
         let kept = &self.0[..if is_small { kept.max(1) } else { 1 }];
@@ -94,7 +93,7 @@ impl Contest {
             let Candidate { view, warp, mode, .. } = candidate;
             let (weight, rows, y) = (odds(candidate) / total, view.embed(x), warp.apply(labels));
             let problem = Problem { view, rows: &rows, y: &y };
-            let pairs = (weight * knob("pairs", 6.0)).round() as usize;
+            let pairs = (weight * PAIRS_OF_DRAWS).round() as usize;
             let draws = mode
                 .as_ref()
                 .filter(|_| is_small)
@@ -130,6 +129,7 @@ impl Member {
             let mean = |of: &dyn Fn(Moments) -> f64| {
                 each.iter().map(|one| of(one[row])).sum::<f64>() / each.len() as f64
             };
+
             let centre = mean(&|(mean, _)| mean);
             (centre, mean(&|(mean, variance)| variance + (mean - centre).powi(2)))
         };

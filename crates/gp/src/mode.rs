@@ -3,11 +3,11 @@
 //! All of this works in prior standard deviations from the prior mean, where the Hessian of the
 //! objective is I + JᵀJ.
 
+use crate::Error;
 use crate::evidence::slopes;
 use crate::kernel::{Kernel, RELEVANCES};
 use crate::posterior::Posterior;
 use crate::space::{Embedded, View};
-use crate::{Error, knob};
 use faer::linalg::solvers::{Llt, Solve};
 use faer::{Col, Mat, Scale, Side};
 use fewlabel_linalg::product;
@@ -17,6 +17,10 @@ use rand::RngExt;
 const MOST_STEPS: usize = 30;
 /// No hyperparameter goes farther from its prior mean.
 const BOUND: f64 = 4.0;
+/// In nats.
+const LEAST_PROMISE: f64 = 0.02;
+/// The objective rises faster than its normal approximation, so draws stay closer to the mode.
+const DRAW_SCALE: f64 = 0.6;
 
 /// Labels and the view in which to explain them.
 pub(crate) struct Problem<'a> {
@@ -79,7 +83,7 @@ impl Problem<'_> {
         (slopes.gradient, slopes.jacobian)
     }
 
-    /// Gauss-Newton steps from the prior mean, until one promises less than a hundredth of a nat.
+    /// Gauss-Newton steps from the prior mean, until one promises too little.
     pub(crate) fn mode(&self) -> Result<Mode, Error> {
         let mut place = self.prior_mean();
         let (mut objective, mut posterior) = self.evaluate(&place)?;
@@ -90,7 +94,7 @@ impl Problem<'_> {
             let step = -hessian.solve(&gradient);
             let promise = -(gradient.transpose() * &step) / 2.0;
             let step = Scale((1.5 / step.norm_max()).min(1.0)) * &step;
-            let goes_on = promise > knob("tol", 0.02) && steps < MOST_STEPS;
+            let goes_on = promise > LEAST_PROMISE && steps < MOST_STEPS;
             match goes_on.then(|| self.search(&place, &step, objective)).flatten() {
                 Some(better) => (place, objective, posterior) = better,
                 None => return Ok(Mode { place, objective, hessian }),
@@ -105,14 +109,14 @@ impl Problem<'_> {
         let mut rng = Seed::new(0).rng();
         let mut signs = |count| Col::from_fn(count, |_| if rng.random() { 1.0 } else { -1.0 });
         let jacobian = &mode.hessian.jacobian;
-        let limit = mode.objective + knob("limit", 1.0) * jacobian.ncols() as f64 + 2.0;
+        let limit = mode.objective + jacobian.ncols() as f64 + 2.0;
         let mut places = Vec::new();
         for _ in 0..pairs {
             // The right-hand side has covariance I + JᵀJ, so the solution has the inverse.
             let step = mode
                 .hessian
                 .solve(&(signs(jacobian.ncols()) + jacobian.transpose() * signs(jacobian.nrows())));
-            let step = Scale(knob("temper", 1.0)) * step;
+            let step = Scale(DRAW_SCALE) * step;
             for step in [-&step, step] {
                 places.push(
                     self.search(&mode.place, &step, limit)

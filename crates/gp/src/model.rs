@@ -2,7 +2,7 @@
 
 use crate::member::{Contest, MOST_TO_LEARN_FROM, Member};
 use crate::posterior::Moments;
-use crate::{Error, Level, Prediction, Space, knob, wild};
+use crate::{Error, Level, Prediction, Space, wild};
 use faer::{Mat, MatRef};
 use fewlabel_linalg::{Interrupt, select_rows};
 use fewlabel_seed::Seed;
@@ -11,6 +11,8 @@ use rayon::prelude::*;
 
 /// Rows that are predicted together: their covariances with the labels stay in cache.
 const BLOCK_ROWS: usize = 256;
+/// No real target is a draw from the model. Without this, 90% intervals hold about 86% of the rows.
+const WIDENING: f64 = 1.12;
 
 /// A fitted Gaussian process.
 #[derive(Clone, Debug)]
@@ -69,7 +71,7 @@ impl Gp {
             );
             Contest::new(space, labels.x.as_ref(), &labels.values).map(|contest| (labels, contest))
         };
-        let mut set_aside = if knob("wild", 1.0) > 0.0 { wild::suspects(y) } else { Vec::new() };
+        let mut set_aside = wild::suspects(y);
         let (mut used, mut contest) = compete(&[], &set_aside)?;
         // Among hundreds of labels, one that stands so far apart is set aside without a hearing.
         if !set_aside.is_empty() && y.len() <= MOST_TO_LEARN_FROM {
@@ -123,7 +125,7 @@ impl Gp {
     }
 
     fn reach(&self, level: Level) -> f64 {
-        level.reach(self.used.values.len() as f64 - 1.0) * knob("reach", 1.0)
+        level.reach(self.used.values.len() as f64 - 1.0) * WIDENING
     }
 
     fn mix(&self, reach: f64, moments: impl Fn(&Member) -> Vec<Moments>) -> Vec<Prediction> {

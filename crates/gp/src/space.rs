@@ -1,8 +1,8 @@
 //! Views of the inputs, learnt from the pool without any label.
 
+use crate::Error;
 use crate::columns::{self, Bend};
 use crate::kernel::Priors;
-use crate::{Error, knob};
 use faer::{Mat, MatRef};
 use fewlabel_linalg::{Pca, Standardiser, select_rows};
 use std::sync::Arc;
@@ -14,6 +14,9 @@ const MOST_COMPONENTS: usize = 100;
 const MOST_CURVED_INPUTS: usize = 64;
 /// Rows are drawn in to this many standard deviations, where their squares are still exact enough.
 const FARTHEST: f64 = 1e6;
+/// Priors on the noise of the linear views. Many correlated inputs mostly come from an instrument.
+const ANY_NOISE: (f64, f64) = (0.02, 3.5);
+const LITTLE_NOISE: (f64, f64) = (0.002, 2.5);
 
 /// What the unlabelled rows say about the inputs. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -52,6 +55,9 @@ pub(crate) struct Embedded {
 
 /// A sine and a cosine at each of three frequencies, an octave apart.
 pub(crate) const WAVES: usize = 6;
+const LOWEST_FREQUENCY: f64 = 0.7;
+/// Of the amplitude, from one octave to the next.
+const DECAY: f64 = 0.5;
 
 impl Space {
     /// Looks at `pool`, which has one row for each candidate and need not be standardised.
@@ -64,17 +70,15 @@ impl Space {
 
         let mut views = vec![View::of_inputs(pool, &standardiser, Map::Plain)];
         let bends: Vec<Option<Bend>> = sample.col_iter().map(Bend::fit).collect();
-        if bends.iter().any(Option::is_some) && knob("bent", 1.0) > 0.0 {
+        if bends.iter().any(Option::is_some) {
             let again = Standardiser::fit(bend(&bends, sample.as_ref()).as_ref())?;
             views.push(View::of_inputs(pool, &standardiser, Map::Bent(bends, again)));
         }
-        if knob("iso", 1.0) > 0.0 {
-            views.push(View::isotropic(
-                Map::Plain,
-                vec![(pool.ncols() as f64).sqrt().recip(); pool.ncols()],
-            ));
-        }
-        views.extend(View::whitened(sample.as_ref())?);
+        let even = vec![(pool.ncols() as f64).sqrt().recip(); pool.ncols()];
+        let whitened = View::whitened(sample.as_ref())?;
+        let noise = if whitened.is_empty() { ANY_NOISE } else { LITTLE_NOISE };
+        views.push(View::linear(Map::Plain, even, noise));
+        views.extend(whitened);
         let views = views.into_iter().map(Arc::new).collect();
         Ok(Self { columns: pool.ncols(), standardiser: standardiser.into(), views })
     }
@@ -108,15 +112,11 @@ impl View {
             let deviation =
                 |j| if group.len() > 1 { two_valued_deviation(pool, standardiser, j) } else { 1.0 };
             let variance: f64 = group.clone().map(|j| deviation(j).powi(2)).sum();
-            let norm = (variance * groups.len() as f64
-                / if group.len() > 2 { knob("cat", 1.0) } else { 1.0 })
-            .sqrt()
-            .max(f64::MIN_POSITIVE);
+            let norm = (variance * groups.len() as f64).sqrt().max(f64::MIN_POSITIVE);
             scales.extend(group.clone().map(|j| deviation(j) / norm));
             inputs.extend(group.clone().map(|_| input));
             if groups.len() <= MOST_CURVED_INPUTS
                 && columns::high_rows(pool.col(group.start)).is_none()
-                && knob("waves", 1.0) > 0.0
             {
                 curved.push(group.start);
             }
@@ -124,8 +124,8 @@ impl View {
         Self { map, scales, inputs, curved, priors: Priors::relevances() }
     }
 
-    fn isotropic(map: Map, scales: Vec<f64>) -> Self {
-        Self { map, scales, inputs: Vec::new(), curved: Vec::new(), priors: Priors::isotropic() }
+    fn linear(map: Map, scales: Vec<f64>, noise: (f64, f64)) -> Self {
+        Self { map, scales, inputs: Vec::new(), curved: Vec::new(), priors: Priors::linear(noise) }
     }
 
     /// When a few directions hold most of the variance, as in spectra, the target often hides in
@@ -135,16 +135,13 @@ impl View {
         let moment =
             |power: f64| pca.variances().iter().map(|variance| variance.powf(power)).sum::<f64>();
         let directions = moment(1.0).powi(2) / moment(2.0);
-        let few_directions =
-            directions < sample.ncols().min(sample.nrows()) as f64 / knob("few", 3.0);
+        let few_directions = directions < sample.ncols().min(sample.nrows()) as f64 / 3.0;
         let view = |power: f64| {
             let floor = 1e-12 * pca.variances()[0];
             let scale =
                 |&variance: &f64| (variance.max(floor).powf(power - 1.0) / moment(power)).sqrt();
-            Self::isotropic(
-                Map::Components(pca.clone()),
-                pca.variances().iter().map(scale).collect(),
-            )
+            let scales = pca.variances().iter().map(scale).collect();
+            Self::linear(Map::Components(pca.clone()), scales, LITTLE_NOISE)
         };
         Ok(if few_directions { vec![view(0.5), view(0.25)] } else { Vec::new() })
     }
@@ -161,18 +158,17 @@ impl View {
             Map::Components(pca) => pca.project(standardised),
         };
         let mut waves = Mat::zeros(coordinates.nrows(), WAVES * self.curved.len());
-        let (frequency, decay) = (knob("freq", 0.7), knob("decay", 0.5));
-        let norm = (1.0 + decay * decay + decay.powi(4)).sqrt();
+        let norm = (1.0 + DECAY.powi(2) + DECAY.powi(4)).sqrt();
         for (place, &j) in self.curved.iter().enumerate() {
             for (i, value) in coordinates.col(j).iter().enumerate() {
                 // Beyond four deviations, the slowest wave would come round again.
-                let (mut sine, mut cosine) = (frequency * value.clamp(-4.0, 4.0)).sin_cos();
+                let (mut sine, mut cosine) = (LOWEST_FREQUENCY * value.clamp(-4.0, 4.0)).sin_cos();
                 let mut amplitude = self.scales[j] / norm;
                 for wave in (WAVES * place..WAVES * (place + 1)).step_by(2) {
                     (waves[(i, wave)], waves[(i, wave + 1)]) =
                         (amplitude * sine, amplitude * cosine);
                     (sine, cosine) = (2.0 * sine * cosine, 1.0 - 2.0 * sine * sine);
-                    amplitude *= decay;
+                    amplitude *= DECAY;
                 }
             }
         }

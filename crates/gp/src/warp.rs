@@ -3,6 +3,9 @@
 use crate::Prediction;
 use crate::posterior::Moments;
 
+/// Of a transform against none.
+const LOG_PRIOR_ODDS: f64 = -2.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Transform {
     None,
@@ -64,11 +67,8 @@ impl Warp {
         let centre = values().sum::<f64>() / count;
         let spread = (values().map(|value| (value - centre).powi(2)).sum::<f64>() / count).sqrt();
         let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
-        let ceiling = if transform == Transform::None {
-            f64::INFINITY
-        } else {
-            high + (high - low) * crate::knob("ceiling", 0.25)
-        };
+        let ceiling =
+            if transform == Transform::None { f64::INFINITY } else { high + (high - low) / 4.0 };
         Self { transform, centre, spread: if spread > 0.0 { spread } else { 1.0 }, ceiling }
     }
 
@@ -84,7 +84,7 @@ impl Warp {
     pub(crate) fn log_weight(&self, labels: &[f64]) -> f64 {
         let stretch =
             |&label: &f64| (self.transform.slope(self.transform.apply(label)) * self.spread).ln();
-        let prior = if self.transform == Transform::None { 0.0 } else { -crate::knob("tp", 2.0) };
+        let prior = if self.transform == Transform::None { 0.0 } else { LOG_PRIOR_ODDS };
         prior - labels.iter().map(stretch).sum::<f64>()
     }
 
@@ -101,7 +101,7 @@ impl Warp {
     pub(crate) fn undo(&self, (mean, variance): Moments, reach: f64) -> Prediction {
         let (centre, deviation) = (self.unscale(mean), self.spread * variance.sqrt());
         // Far from all labels, a transformed mean would be driven by its variance alone.
-        let variance = deviation.min(crate::knob("vcap", 1.5) * self.spread).powi(2);
+        let variance = deviation.min(1.5 * self.spread).powi(2);
         let (value, error) = match self.transform {
             Transform::None => (centre, deviation),
             Transform::Root => {
