@@ -35,6 +35,9 @@ def utilities(rows: Array, labels: Array) -> Array:
     from skactiveml.regressor import SklearnRegressor
 
     model = SklearnRegressor(Ridge(0.01))
+    # With the candidates apart, a committee is fitted to the labelled rows alone.
+    known = rows[:LABELS], labels[:LABELS]
+    apart = {"candidates": rows[LABELS:], "return_utilities": True}
     if strategy == "gs":
         found = pool.GreedySamplingX().query(rows, labels, return_utilities=True)
     elif strategy == "igs":
@@ -42,13 +45,11 @@ def utilities(rows: Array, labels: Array) -> Array:
         found = sampler.query(rows, labels, model, return_utilities=True)
     elif strategy == "qbc":
         members = [SklearnRegressor(member) for member in committee(COMMITTEE)]
-        found = pool.QueryByCommittee().query(
-            rows, labels, members, fit_ensemble=False, return_utilities=True
-        )
+        found = pool.QueryByCommittee().query(*known, members, fit_ensemble=False, **apart)
     else:
-        sampler = pool.ExpectedModelChangeMaximization(COMMITTEE, LABELS, random_state=0)
-        found = sampler.query(rows, labels, model, return_utilities=True)
-    return np.asarray(found[1][0, LABELS:])
+        sampler = pool.ExpectedModelChangeMaximization(COMMITTEE, 1.0, random_state=0)
+        found = sampler.query(*known, model, **apart)
+    return np.asarray(found[1][0, LABELS - len(rows) :])
 
 
 def peer() -> int:

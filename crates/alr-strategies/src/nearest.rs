@@ -1,6 +1,7 @@
 //! Distances from every row of the pool to a set of its rows.
 
 use crate::Pool;
+use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::squared_distances;
 use rayon::prelude::*;
 
@@ -21,7 +22,7 @@ pub(crate) fn visit_distances<T: Send>(
         let (first, distances) = (block * BLOCK_ROWS, &mut [0.0; BLOCK_ROWS][..states.len()]);
         for (position, &anchor) in anchors.iter().enumerate() {
             squared_distances(x.subrows(first, states.len()), x.row(anchor), distances);
-            pulp::Arch::new().dispatch(
+            vectorised(
                 #[inline(always)]
                 || {
                     states

@@ -64,6 +64,10 @@ impl Pool {
         self.inputs.nrows()
     }
 
+    pub(crate) fn column(&self, column: usize) -> &[f64] {
+        self.inputs.col_as_slice(column)
+    }
+
     pub(crate) fn check_row(&self, row: usize) -> Result<(), Error> {
         if row < self.rows() { Ok(()) } else { Err(Error::NoSuchRow { row, rows: self.rows() }) }
     }

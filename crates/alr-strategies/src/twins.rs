@@ -2,33 +2,34 @@
 
 use crate::Pool;
 use crate::nearest::NearestAnchor;
+use faer::ColRef;
 
 /// Near twins are closer than this share of the typical distance between two rows.
 const NEAR: f64 = 0.1;
+/// A row's inputs hash to one of this many buckets.
+const BUCKETS: usize = 1 << u16::BITS;
+
+/// From the best to pick to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kinship {
+    Unrelated,
+    NearUnavailable,
+    EqualToMeasured,
+    EqualToUnavailable,
+}
 
 pub(crate) struct Twins {
-    squared_radius: f64,
-    measured: NearestAnchor,
+    buckets: Vec<u16>,
+    squared_radius: Option<f64>,
     unavailable: NearestAnchor,
 }
 
 impl Twins {
     pub(crate) fn new(pool: &Pool) -> Self {
-        let count = pool.rows() as f64;
-        let variance = |column: faer::ColRef<'_, f64>| {
-            let mean = column.iter().sum::<f64>() / count;
-            column.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count
-        };
-        let mean_squared_distance = 2.0 * pool.inputs().col_iter().map(variance).sum::<f64>();
-        Self {
-            squared_radius: NEAR * NEAR * mean_squared_distance,
-            measured: NearestAnchor::default(),
-            unavailable: NearestAnchor::default(),
-        }
+        Self { buckets: buckets(pool), squared_radius: None, unavailable: NearestAnchor::default() }
     }
 
-    /// Keeps the first kind of row that `open` has: unrelated rows, near twins of a pending or
-    /// skipped row, exact twins of a measured row, exact twins of a pending or skipped row.
+    /// Keeps the best kind of row that `open` has. Pending and skipped rows are `unavailable`.
     pub(crate) fn hold_back(
         &mut self,
         pool: &Pool,
@@ -36,16 +37,56 @@ impl Twins {
         measured: &[usize],
         unavailable: &[usize],
     ) {
-        let (to_measured, to_unavailable) =
-            (self.measured.to(pool, measured), self.unavailable.to(pool, unavailable));
-        let kind = |row: usize| match to_unavailable[row] {
-            0.0 => 3,
+        let (x, mut kinships) = (pool.inputs(), vec![Kinship::Unrelated; open.len()]);
+        if !unavailable.is_empty() {
+            let radius = *self.squared_radius.get_or_insert_with(|| squared_radius(pool));
+            let distances = self.unavailable.to(pool, unavailable);
+            for (kinship, &row) in kinships.iter_mut().zip(&*open) {
+                match distances[row] {
+                    0.0 => *kinship = Kinship::EqualToUnavailable,
+                    distance if distance < radius => *kinship = Kinship::NearUnavailable,
+                    _ => {}
+                }
+            }
+        }
+        let (bucket, mut is_taken) = (|row: usize| self.buckets[row], vec![false; BUCKETS]);
+        measured.iter().for_each(|&row| is_taken[usize::from(bucket(row))] = true);
+        for (kinship, &row) in kinships.iter_mut().zip(&*open) {
+            let is_twin =
+                |&other: &usize| bucket(other) == bucket(row) && x.row(other) == x.row(row);
             // A row that is measured for only some targets is not its own twin.
-            _ if to_measured[row] == 0.0 && measured.binary_search(&row).is_err() => 2,
-            distance if distance < self.squared_radius => 1,
-            _ => 0,
-        };
-        let first = open.iter().map(|&row| kind(row)).min();
-        open.retain(|&row| Some(kind(row)) == first);
+            if is_taken[usize::from(bucket(row))]
+                && measured.binary_search(&row).is_err()
+                && measured.iter().any(is_twin)
+            {
+                *kinship = Kinship::EqualToMeasured.max(*kinship);
+            }
+        }
+        let (best, mut kinships) = (kinships.iter().copied().min(), kinships.into_iter());
+        open.retain(|_| kinships.next() == best);
     }
+}
+
+fn buckets(pool: &Pool) -> Vec<u16> {
+    let mut hashes = vec![0u64; pool.rows()];
+    for j in 0..pool.inputs().ncols() {
+        for (hash, value) in hashes.iter_mut().zip(pool.column(j)) {
+            // Adding zero turns −0 into 0.
+            *hash = hash.rotate_left(7).wrapping_add((value + 0.0).to_bits());
+        }
+    }
+    hashes
+        .iter()
+        .map(|hash| ((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16)
+        .collect()
+}
+
+fn squared_radius(pool: &Pool) -> f64 {
+    let count = pool.rows() as f64;
+    let variance = |column: ColRef<'_, f64>| {
+        let mean = column.iter().sum::<f64>() / count;
+        column.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count
+    };
+    let mean_squared_distance = 2.0 * pool.inputs().col_iter().map(variance).sum::<f64>();
+    NEAR * NEAR * mean_squared_distance
 }

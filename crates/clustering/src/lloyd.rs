@@ -5,8 +5,7 @@
 //! `iterations_allocate_nothing` and `threads_do_not_change_the_result`.
 
 use faer::Mat;
-use fewlabel_linalg::kernel::{Centres, Points, squared_distance};
-use pulp::Arch;
+use fewlabel_linalg::kernel::{Centres, Points, squared_distance, vectorised};
 
 const UNASSIGNED: u32 = u32::MAX;
 
@@ -48,7 +47,7 @@ impl<'a> Lloyd<'a> {
     /// Gives each row to its nearest centre, and says whether any row moved.
     pub(crate) fn assign(&mut self) -> bool {
         self.points.assign(&self.centres, &mut self.nearest);
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 let mut moved = false;
@@ -110,7 +109,7 @@ impl<'a> Lloyd<'a> {
     /// Each cell's weighted sum of squared distances, in the points' frame.
     pub(crate) fn distortions(&self) -> Vec<f64> {
         let mut distortions = vec![0.0; self.cells.len()];
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (row, &label) in self.labels.iter().enumerate() {

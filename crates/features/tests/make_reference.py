@@ -35,5 +35,8 @@ def mfcc(narrow, tilt, snr):
 
 
 cases = [(False, 0.0, None), (False, 0.25, None), (True, -0.4, 25.0)]
-rows = [["narrow" if case[0] else "wide", {"tilt": case[1], "snr": case[2]}, mfcc(*case)] for case in cases]
+rows = [
+    ["narrow" if case[0] else "wide", {"tilt": case[1], "snr": case[2]}, mfcc(*case)]
+    for case in cases
+]
 Path(__file__).with_name("reference.json").write_text(json.dumps(rows) + "\n")

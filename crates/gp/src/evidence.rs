@@ -9,8 +9,8 @@ use crate::matern::matern;
 use crate::posterior::Posterior;
 use crate::space::{View, WAVES};
 use faer::{Col, ColRef, Mat};
+use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;
-use pulp::Arch;
 
 pub(crate) struct Slopes {
     pub(crate) gradient: Col<f64>,
@@ -81,7 +81,7 @@ fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precis
     let mut correlation = product(u, u.transpose());
     let (mut slope, mut weighted_slope) = (Mat::zeros(count, count), precision.clone());
     let (squared_roughness, mut trace) = (kernel.squared_roughness, 0.0);
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             for (j, other) in rows.squared_norms.iter().enumerate() {

@@ -11,8 +11,8 @@
 use crate::matern::matern;
 use crate::space::{Embedded, View, WAVES};
 use faer::Mat;
+use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;
-use pulp::Arch;
 
 const CONSTANT: f64 = 10.0;
 
@@ -109,7 +109,7 @@ impl Kernel {
         };
         let (dots, mut covariance) = (dot(&a.coordinates, &b.coordinates), dot(&a.waves, &b.waves));
         let Self { linear, smooth, squared_roughness, .. } = *self;
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (j, &other) in b.squared_norms[columns.clone()].iter().enumerate() {

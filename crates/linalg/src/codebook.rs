@@ -119,7 +119,7 @@ impl<T: Real> WithSimd for Search<'_, T> {
                 let indices = if let Some((_, sieves)) = sieves
                     && let rows = &rows[..x.nrows() * columns]
                     && let Some(indices) =
-                        sieves[group].nearest(simd, rows, &sketch, centres, self.scratch)
+                        sieves[group].nearest(simd, rows, [&sketch, &[]], centres, self.scratch)
                 {
                     indices
                 } else {

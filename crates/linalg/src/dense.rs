@@ -1,6 +1,7 @@
 //! Small helpers on dense matrices.
 
 use crate::Error;
+use crate::kernel::vectorised;
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatRef, Par};
 
@@ -20,12 +21,32 @@ pub fn check_matrix<T: Real>(x: MatRef<'_, T>) -> Result<(), Error> {
     if x.nrows() == 0 || x.ncols() == 0 {
         return Err(Error::Empty { rows: x.nrows(), columns: x.ncols() });
     }
+    if is_finite(x) || is_finite(x.transpose()) {
+        return Ok(());
+    }
     for row in 0..x.nrows() {
         if let Some(column) = x.row(row).iter().position(|&value| !value.into().is_finite()) {
             return Err(Error::NotFinite { row, column });
         }
     }
     Ok(())
+}
+
+/// Whether `x` is column-major, which is quick to check, and finite.
+fn is_finite<T: Real>(x: MatRef<'_, T>) -> bool {
+    let Some(x) = x.try_as_col_major() else { return false };
+    vectorised(
+        #[inline(always)]
+        || {
+            let mut finite = true;
+            for j in 0..x.ncols() {
+                for &value in x.col(j).as_slice() {
+                    finite &= value.into().abs() < f64::INFINITY;
+                }
+            }
+            finite
+        },
+    )
 }
 
 /// `a * b` on the calling thread, whatever faer's global setting is.

@@ -49,7 +49,7 @@ def as_polars(frame):
 )
 def test_the_answers_are_the_commands(mixes, convert, line, options, column):
     output = io.StringIO(command(line, mixes).stdout)
-    expected = pd.read_csv(output, float_precision="round_trip")
+    expected = pd.read_csv(output)
     frame = convert(mixes)
     found = getattr(fewlabel, line.split()[0])(frame, TARGET, **options)
     assert type(found) is type(frame)

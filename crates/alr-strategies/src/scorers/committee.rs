@@ -4,9 +4,12 @@ use super::geometric::Farthest;
 use super::{Query, Score};
 use crate::Error;
 use crate::nearest::NearestAnchor;
-use faer::Row;
-use fewlabel_linalg::{Ridge, select_rows, squared_distances};
+use faer::{Mat, MatRef, Row};
+use fewlabel_linalg::{Ridge, product, select_rows, squared_distances};
 use rand::RngExt;
+
+/// Rows whose predictions stay in cache until they are summed.
+const BLOCK_ROWS: usize = 1024;
 
 pub(super) enum Disagreement {
     Variance,
@@ -56,32 +59,26 @@ impl Score for Committee {
             return self.without_labels.score(query, candidates);
         };
         let x = query.pool.inputs();
-        let predict = |sample: &[usize]| -> Result<Vec<f64>, Error> {
+        let fit = |sample: &[usize]| {
             let (rows, y): (Vec<_>, Vec<_>) =
                 sample.iter().map(|&i| (query.measured[i], labels[i])).unzip();
-            Ok(Ridge::fit(select_rows(x, &rows).as_ref(), &y, query.pool.settings().penalty)?
-                .predict(x))
+            Ridge::fit(select_rows(x, &rows).as_ref(), &y, query.pool.settings().penalty)
         };
-        let members: Vec<Vec<f64>> =
-            bootstraps(query).iter().map(|sample| predict(sample)).collect::<Result<_, _>>()?;
-        let mean = |row: usize, of: &dyn Fn(f64) -> f64| {
-            members.iter().map(|member| of(member[row])).sum::<f64>() / members.len() as f64
-        };
-        let mut scores: Vec<f64> = match self.disagreement {
-            Disagreement::Variance => {
-                let variance = |row, centre: f64| mean(row, &|value| (value - centre).powi(2));
-                candidates.iter().map(|&row| variance(row, mean(row, &|value| value))).collect()
-            }
+        let members: Vec<Ridge> =
+            bootstraps(query).iter().map(|sample| fit(sample)).collect::<Result<_, _>>()?;
+        let all = match self.disagreement {
+            Disagreement::Variance => mean_gaps(x, &members, &members, |gap| gap * gap),
             Disagreement::ModelChange => {
                 if self.squared_norms.is_empty() {
                     self.squared_norms = vec![0.0; x.nrows()];
                     squared_distances(x, Row::zeros(x.ncols()).as_ref(), &mut self.squared_norms);
                 }
-                let full = predict(&Vec::from_iter(0..labels.len()))?;
-                let gap = |row: usize| mean(row, &|value| (value - full[row]).abs());
-                candidates.iter().map(|&row| gap(row) * self.squared_norms[row].sqrt()).collect()
+                let full = fit(&Vec::from_iter(0..labels.len()))?;
+                let gaps = mean_gaps(x, &members, &[full], f64::abs).into_iter();
+                gaps.zip(&self.squared_norms).map(|(gap, norm)| gap * norm.sqrt()).collect()
             }
         };
+        let mut scores: Vec<f64> = candidates.iter().map(|&row| all[row]).collect();
         // When the members agree, what is left is rounding noise and must not pick a row.
         scores.iter_mut().filter(|score| **score < 1e-24).for_each(|score| *score = 0.0);
         if !query.pending.is_empty() {
@@ -89,6 +86,34 @@ impl Score for Committee {
         }
         Ok(scores)
     }
+}
+
+/// For each row, the mean `size` of the gap between a member and the mean of the models `centre`.
+/// A gap between linear models is linear too, so one product gives them all.
+fn mean_gaps(
+    x: MatRef<'_, f64>,
+    members: &[Ridge],
+    centre: &[Ridge],
+    size: impl Fn(f64) -> f64,
+) -> Vec<f64> {
+    let gap = |member: &Ridge, part: &dyn Fn(&Ridge) -> f64| {
+        part(member) - centre.iter().map(part).sum::<f64>() / centre.len() as f64
+    };
+    let slopes = Mat::from_fn(x.ncols(), members.len(), |j, k| {
+        gap(&members[k], &|model| model.weights()[j])
+    });
+    let (mut means, share) = (vec![0.0; x.nrows()], (members.len() as f64).recip());
+    for (block, means) in means.chunks_mut(BLOCK_ROWS).enumerate() {
+        let gaps = product(x.subrows(block * BLOCK_ROWS, means.len()), slopes.as_ref());
+        for (k, member) in members.iter().enumerate() {
+            let offset = gap(member, &Ridge::intercept);
+            means
+                .iter_mut()
+                .zip(gaps.col_as_slice(k))
+                .for_each(|(mean, gap)| *mean += share * size(gap + offset));
+        }
+    }
+    means
 }
 
 /// For each member, positions among the labelled rows, drawn with replacement.

@@ -1,5 +1,6 @@
 //! The coordinates in which the kernels work.
 
+use super::vectorised;
 use crate::dense::read_row;
 use crate::{Error, Real, check_matrix};
 use faer::MatRef;
@@ -24,7 +25,7 @@ impl Frame {
         let (columns, share) = (x.ncols(), 0.5 / x.nrows() as f64);
         let (mut row, mut half_origin) = (vec![0.0; columns], vec![0.0; columns]);
         let (mut low, mut high) = (vec![f64::MAX; columns], vec![f64::MIN; columns]);
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for i in 0..x.nrows() {

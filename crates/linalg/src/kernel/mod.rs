@@ -10,6 +10,7 @@
 mod centres;
 mod frame;
 mod points;
+mod prefetch;
 mod sieve;
 mod sketch;
 mod spread;
@@ -19,6 +20,7 @@ use crate::Real;
 pub use centres::Centres;
 pub use frame::Frame;
 pub use points::Points;
+use prefetch::Prefetch;
 pub(crate) use sieve::{Scratch, Sieve};
 pub(crate) use sketch::{FEWEST_CENTRES, Sketcher};
 pub use spread::Spread;
@@ -41,8 +43,12 @@ impl Lanes {
     /// Lays up to [`BLOCK`] rows out as a block.
     #[inline(always)]
     pub(crate) fn transpose(rows: &[f32], block: &mut [Self]) {
-        for (lane, row) in (0..BLOCK).zip(rows.chunks_exact(block.len())) {
-            block.iter_mut().zip(row).for_each(|(lanes, &value)| lanes.0[lane] = value);
+        let columns = block.len();
+        for (column, lanes) in block.iter_mut().enumerate() {
+            // Indexing keeps this scalar, which is faster than the gathers and scatters of AVX-512.
+            for (lane, value) in lanes.0.iter_mut().enumerate() {
+                *value = rows.get(lane * columns + column).copied().unwrap_or(0.0);
+            }
         }
     }
 
@@ -55,6 +61,15 @@ impl Lanes {
         }
         norms
     }
+}
+
+/// Runs `work`, compiled for the CPU's widest vectors. Mark the closure `#[inline(always)]`.
+///
+/// The `FnOnce` bound matters: a closure that goes straight to `pulp` is taken for an `FnMut`, and
+/// is called through a shim that is compiled for the oldest CPU only.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
 }
 
 /// How many blocks one task takes when each row meets `centres` centres.

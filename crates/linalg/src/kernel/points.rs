@@ -2,7 +2,7 @@
 
 use super::{
     BLOCK, Centres, FEWEST_CENTRES, Frame, Lanes, Scratch, Sieve, Sketcher, blocks_per_task,
-    nearest_in_block,
+    nearest_in_block, vectorised,
 };
 use crate::{Error, Real, check_matrix};
 use faer::MatRef;
@@ -33,7 +33,7 @@ impl Points {
             blocks.par_chunks_mut(columns).zip(rows.par_chunks_mut(BLOCK * columns)).enumerate();
         let pack =
             |row: &mut Vec<f64>, (number, (block, rows)): (usize, (&mut [Lanes], &mut [f32]))| {
-                Arch::new().dispatch(
+                vectorised(
                     #[inline(always)]
                     || {
                         let finite = frame.enter_into(
@@ -163,7 +163,7 @@ impl WithSimd for Assign<'_> {
         let (Points { rows, blocks, .. }, columns) = (self.points, self.points.columns());
         for (number, labels) in (self.first_block..).zip(self.labels.chunks_mut(BLOCK)) {
             let nearest = if let Some((sieve, sketches)) = self.sieve
-                && let Some(sketch) = sketches.clone().nth(number)
+                && let sketch = [number, number + 1].map(|n| sketches.clone().nth(n).unwrap_or(&[]))
                 && let rows = &rows[number * BLOCK * columns..][..labels.len() * columns]
                 && let Some(nearest) = sieve.nearest(simd, rows, sketch, self.centres, self.scratch)
             {

@@ -4,7 +4,8 @@
 //! ruled out only by more than all rounding, and a near tie is settled with the plain kernel's own
 //! arithmetic. Guarded by `pruning_changes_no_label` and `pruned_kmeans_is_plain_lloyd`.
 
-use super::{BLOCK, Centres, Lanes, Sketcher, scores_in_block};
+use super::centres::PANEL;
+use super::{BLOCK, Centres, Lanes, Prefetch, Sketcher, scores_in_block};
 use pulp::Simd;
 
 /// Scoring a centre alone costs about as much as scoring this many in the plain kernel.
@@ -52,14 +53,15 @@ impl Sieve {
         }
     }
 
-    /// The nearest centre of each of up to [`BLOCK`] `rows`, given their block of sketches.
+    /// The nearest centre of each of up to [`BLOCK`] `rows`, given their block of sketches and any
+    /// that comes after it.
     /// `None` when the plain kernel would be quicker.
     #[inline(always)]
     pub(crate) fn nearest<S: Simd>(
         &self,
         simd: S,
         rows: &[f32],
-        sketch: &[Lanes],
+        [sketch, next_sketch]: [&[Lanes]; 2],
         centres: &Centres,
         scratch: &mut Scratch,
     ) -> Option<[u32; BLOCK]> {
@@ -71,7 +73,9 @@ impl Sieve {
         let (count, row) = (rows.len() / columns, |lane: usize| &rows[lane * columns..][..columns]);
         scratch.bounds.resize(centres.count().next_multiple_of(WORD), Lanes::ZERO);
         scratch.bounds[centres.count()..].fill(Lanes([f32::INFINITY; BLOCK]));
-        let guesses = scores_in_block(simd, sketch, &self.sketches, &mut scratch.bounds);
+        let steps = centres.count().div_ceil(PANEL);
+        let upcoming = &mut [Prefetch::new(rows, steps), Prefetch::new(next_sketch, steps)];
+        let guesses = scores_in_block(simd, sketch, &self.sketches, &mut scratch.bounds, upcoming);
 
         let scales = Lanes::squared_norms(sketch).0.map(|norm| norm + self.largest_squared_norm);
         let (mut best, mut limits) = ([0.0; BLOCK], Lanes([f32::NEG_INFINITY; BLOCK]));

@@ -59,7 +59,7 @@ impl Sketcher {
     #[inline(always)]
     pub(crate) fn sketch<S: Simd>(&self, simd: S, block: &[Lanes], out: &mut [Lanes]) {
         let (coordinates, rest) = out.split_at_mut(self.directions.count());
-        scores_in_block(simd, block, &self.directions, coordinates);
+        scores_in_block(simd, block, &self.directions, coordinates, &mut []);
         let (whole, seen) = (Lanes::squared_norms(block), Lanes::squared_norms(coordinates));
         for (lane, rest) in rest[0].0.iter_mut().enumerate() {
             // Erring on the long side keeps the bound.

@@ -1,7 +1,7 @@
 //! The innermost loop: a block of rows against all centres, with the running minimum fused in.
 
 use super::centres::PANEL;
-use super::{BLOCK, Centres, Lanes};
+use super::{BLOCK, Centres, Lanes, Prefetch};
 use pulp::Simd;
 
 /// The lowest score so far and its centre, for two vectors of rows.
@@ -17,16 +17,18 @@ pub(crate) fn nearest_in_block<S: Simd>(
     block: &[Lanes],
     centres: &Centres,
 ) -> [u32; BLOCK] {
-    scores_in_block(simd, block, centres, &mut [])
+    scores_in_block(simd, block, centres, &mut [], &mut [])
 }
 
 /// The same, and the scores of as many whole panels of centres as `scores` has room for.
+/// The `upcoming` data is fetched on the way.
 #[inline(always)]
 pub(crate) fn scores_in_block<S: Simd>(
     simd: S,
     block: &[Lanes],
     centres: &Centres,
     scores: &mut [Lanes],
+    upcoming: &mut [Prefetch<'_>],
 ) -> [u32; BLOCK] {
     let mut nearest = [0; BLOCK];
     let count = centres.count();
@@ -36,6 +38,7 @@ pub(crate) fn scores_in_block<S: Simd>(
             index: [simd.splat_u32s(0); 2],
         };
         for (number, panel) in centres.panels().enumerate() {
+            upcoming.iter_mut().for_each(Prefetch::step);
             let first = number * PANEL;
             let more_than_half = count - first > PANEL / 2;
             // Sixteen sums need the 32 registers of AVX-512 or NEON; AVX2 holds eight.

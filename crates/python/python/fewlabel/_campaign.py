@@ -149,4 +149,4 @@ def example(name: str, *, full: bool = False) -> pd.DataFrame:
 
     Only a few results are filled in, unless `full` is set. `fewlabel example` prints the credit.
     """
-    return pd.read_csv(io.BytesIO(_native.example(name, full)), float_precision="round_trip")
+    return pd.read_csv(io.BytesIO(_native.example(name, full)))

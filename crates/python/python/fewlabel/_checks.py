@@ -29,6 +29,14 @@ def seed(random_state: RandomState) -> int:
 def rows(estimator: Any, X: ArrayLike, *, fitting: bool = False) -> NDArray[Any]:
     if not fitting:
         check_is_fitted(estimator)
+    is_ready = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype in FLOATS
     # The compiled code finds NaN on its own way through the rows.
-    checked = validate_data(estimator, X, dtype=FLOATS, reset=fitting, ensure_all_finite=False)
+    checked = validate_data(
+        estimator,
+        X,
+        reset=fitting,
+        skip_check_array=is_ready,
+        dtype=FLOATS,
+        ensure_all_finite=False,
+    )
     return borrowable(checked)

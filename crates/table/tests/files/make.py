@@ -1,4 +1,4 @@
-"""Writes the files beside it, with other programs' writers. Needs pandas, openpyxl, odfpy and pyarrow."""
+"""Writes the files beside it with pandas, openpyxl, odfpy and pyarrow."""
 
 import datetime
 from pathlib import Path
