@@ -65,7 +65,7 @@ pub struct Column {
     /// Whether the header cell was empty, and the name is made up.
     pub(crate) unnamed: bool,
     text: String,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
     /// NaN where the cell is text. Stops at the last number.
     numbers: Vec<f64>,
 }
@@ -84,7 +84,10 @@ impl Column {
     }
 
     /// Adds a cell at the end.
-    #[inline]
+    ///
+    /// # Panics
+    /// If the column's text would pass 4 GB, which is twice what a sheet may hold.
+    #[inline(always)]
     pub fn push(&mut self, value: Value<'_>) {
         match value {
             Value::Text(text) => self.text.push_str(text),
@@ -93,7 +96,7 @@ impl Column {
                 self.numbers.push(number);
             }
         }
-        self.ends.push(self.text.len());
+        self.ends.push(self.text.len().try_into().expect("a column holds at most 4 GB"));
     }
 
     /// The name in the header.
@@ -105,12 +108,13 @@ impl Column {
     ///
     /// # Panics
     /// If there is no such row.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Value<'_> {
         match self.numbers.get(row) {
             Some(number) if !number.is_nan() => Value::Number(*number),
             _ => Value::Text(
-                &self.text[row.checked_sub(1).map_or(0, |above| self.ends[above])..self.ends[row]],
+                &self.text[row.checked_sub(1).map_or(0, |above| self.ends[above] as usize)
+                    ..self.ends[row] as usize],
             ),
         }
     }

@@ -72,11 +72,8 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
 
 fn summary_row(column: &Column) -> Option<usize> {
     // Every summary has one of these letters, and a column of numbers has none.
-    if !column
-        .all_text()
-        .bytes()
-        .fold(false, |found, byte| found | matches!(byte | 0x20, b'a' | b'm' | b's' | b't'))
-    {
+    let bytes = || column.all_text().bytes();
+    if bytes().fold(0, u8::max) < b'A' || !bytes().any(|byte| b"amst".contains(&(byte | 0x20))) {
         return None;
     }
     let rows = column.values().len();

@@ -103,15 +103,19 @@ impl<'a> Builder<'a> {
     #[inline]
     fn count_text(&mut self, number: usize, text: &str) -> Result<(), Error> {
         self.text_bytes += text.len() as u64;
-        if text.len() > limits::CELL_CHARACTERS && text.chars().count() > limits::CELL_CHARACTERS {
-            Err(Error::in_row(
-                &self.sheet.name,
-                number,
-                format!(
-                    "a cell is past the limit of {} characters; shorten it",
-                    limits::CELL_CHARACTERS
-                ),
-            ))
+        let may_be_too_long =
+            text.len() > limits::CELL_CHARACTERS || self.text_bytes > limits::FILE_BYTES;
+        if may_be_too_long { self.check_text(number, text) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_text(&self, number: usize, text: &str) -> Result<(), Error> {
+        if text.chars().count() > limits::CELL_CHARACTERS {
+            let problem = format!(
+                "a cell is past the limit of {} characters; shorten it",
+                limits::CELL_CHARACTERS
+            );
+            Err(Error::in_row(&self.sheet.name, number, problem))
         } else if self.text_bytes > limits::FILE_BYTES {
             Err(Error::past_limit(&self.sheet.name, limits::FILE_BYTES, "bytes"))
         } else {

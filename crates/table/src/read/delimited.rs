@@ -6,6 +6,9 @@ use crate::write::unguarded;
 use crate::{Error, Layout, Sheet, Value, limits};
 use csv::StringRecord;
 
+/// Enough to be worth another thread, and few enough to stay in cache.
+const BATCH_CELLS: usize = 1 << 15;
+
 pub(super) fn read(
     file: &str,
     bytes: &[u8],
@@ -35,17 +38,22 @@ pub(super) fn read(
     let head = head(text, delimiter);
     let header = header::find(file, &head, layout, keys)?;
     let mut builder = Builder::new(file, header.number, &header.cells, layout)?.delimited();
-    let mut records = Records::new(text, delimiter);
-    while let Some(number) = records.advance() {
-        if records.has_runaway_quote() {
-            return Err(Error::new(
-                format!("{file}, row {number}"),
-                "a quotation mark opens a cell and none closes it; remove it, or write it as \"\" inside quotes",
-            ));
+    let mut records = Records { has_quotes: text.contains('"'), ..Records::new(text, delimiter) };
+    let size = BATCH_CELLS.div_ceil(header.cells.len().max(1));
+    let (mut ready, mut next) = (Vec::new(), Vec::new());
+    // One thread splits the next batch into cells while another adds the last to the columns.
+    loop {
+        let add = |(number, record): &(usize, StringRecord)| {
+            builder
+                .push(*number, (0..record.len()).map(|cell| Value::Text(unguarded(&record[cell]))))
+        };
+        let (added, split) =
+            rayon::join(|| ready.iter().try_for_each(add), || records.fill(file, &mut next, size));
+        added.and(split)?;
+        if next.is_empty() {
+            break;
         }
-        let record = &records.record;
-        builder
-            .push(number, (0..record.len()).map(|cell| Value::Text(unguarded(&record[cell]))))?;
+        std::mem::swap(&mut ready, &mut next);
     }
     Ok(Sheet { comma_separated: delimiter == b',', ..builder.finish()? })
 }
@@ -88,6 +96,7 @@ fn head(text: &str, delimiter: u8) -> Vec<HeadRow> {
 struct Records<'a> {
     text: &'a str,
     reader: csv::Reader<&'a [u8]>,
+    has_quotes: bool,
     record: StringRecord,
     start: usize,
     number: usize,
@@ -100,7 +109,7 @@ impl<'a> Records<'a> {
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        Self { text, reader, record: StringRecord::new(), start: 0, number: 0 }
+        Self { text, reader, has_quotes: true, record: StringRecord::new(), start: 0, number: 0 }
     }
 
     fn advance(&mut self) -> Option<usize> {
@@ -112,11 +121,37 @@ impl<'a> Records<'a> {
         self.reader.read_record(&mut self.record).ok()?.then_some(self.number)
     }
 
+    /// Replaces `batch` by the next `size` records and their numbers, reusing its buffers.
+    fn fill(
+        &mut self,
+        file: &str,
+        batch: &mut Vec<(usize, StringRecord)>,
+        size: usize,
+    ) -> Result<(), Error> {
+        batch.resize_with(size, Default::default);
+        for place in 0..size {
+            let Some(number) = self.advance() else {
+                batch.truncate(place);
+                break;
+            };
+            if self.has_quotes && self.has_runaway_quote() {
+                return Err(Error::new(
+                    format!("{file}, row {number}"),
+                    "a quotation mark opens a cell and none closes it; remove it, or write it as \"\" inside quotes",
+                ));
+            }
+            batch[place].0 = number;
+            std::mem::swap(&mut batch[place].1, &mut self.record);
+        }
+        Ok(())
+    }
+
     /// The parser lets a stray quote swallow the rows after it, as one cell.
     fn has_runaway_quote(&self) -> bool {
         let raw = || &self.text[self.start..self.reader.position().byte() as usize];
-        let has_break =
-            |text: &str| text.as_bytes().contains(&b'\n') || text.as_bytes().contains(&b'\r');
+        let has_break = |text: &str| {
+            text.bytes().fold(false, |found, byte| found | (byte == b'\n') | (byte == b'\r'))
+        };
         let is_runaway = |cell: &str| {
             has_break(cell) && !raw().contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
         };

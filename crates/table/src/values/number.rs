@@ -27,13 +27,45 @@ const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
 const MINUS: [char; 3] = ['-', '−', '–'];
 
 /// The finite value of `text` and its unit, which may be empty.
-#[inline]
+#[inline(always)]
 pub(crate) fn parse(text: &str, mark: Decimal) -> Option<(f64, &str)> {
+    match parse_short(text.as_bytes(), mark) {
+        Some(value) => Some((value, "")),
+        None if text.is_empty() => None,
+        None => parse_any(text, mark),
+    }
+}
+
+fn parse_any(text: &str, mark: Decimal) -> Option<(f64, &str)> {
     let plain = if mark == Decimal::Point { text.parse().ok() } else { None };
     plain
         .map(|value| (value, ""))
         .or_else(|| parse_dressed(text.trim(), mark))
         .filter(|(value, _)| f64::is_finite(*value))
+}
+
+/// Nearly every cell is a sign, a few digits and a mark. Its digits and its power of ten are both
+/// exact in `f64`, so their quotient is rounded correctly.
+#[inline(always)]
+fn parse_short(text: &[u8], mark: Decimal) -> Option<f64> {
+    const POWERS: [f64; 15] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let is_negative = *text.first()? == b'-';
+    let text = &text[usize::from(is_negative)..];
+    if text.len() > POWERS.len() || !text.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut decimals) = (0, 0);
+    for (place, &byte) in text.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            digits = 10 * digits + i64::from(byte - b'0');
+        } else if byte == b".,"[mark as usize] && decimals == 0 {
+            decimals = text.len() - 1 - place;
+        } else {
+            return None;
+        }
+    }
+    Some([1.0, -1.0][usize::from(is_negative)] * digits as f64 / POWERS[decimals])
 }
 
 fn parse_dressed(text: &str, mark: Decimal) -> Option<(f64, &str)> {
@@ -171,6 +203,14 @@ mod tests {
                 let with_comma = text.replace('.', ",");
                 prop_assert_eq!(parse(&with_comma, Comma), Some((value, "kg")));
             }
+        }
+
+        #[test]
+        fn short_numbers_are_read_as_the_standard_library_reads_them(text in "-?[0-9]{0,8}\\.{0,2}[0-9]{0,8}") {
+            let expected = text.parse().ok().map(|value| (value, ""));
+            prop_assert_eq!(parse(&text, Point), expected);
+            let with_comma = text.replace('.', ",");
+            prop_assert!(expected.is_none() || parse(&with_comma, Comma) == expected);
         }
 
         #[test]

@@ -102,7 +102,11 @@ impl<'a> Reader<'a> {
     pub(crate) fn kind(&self, column: usize) -> Kind {
         let sample = |step| {
             Vec::from_iter(
-                self.cells(column).step_by(step).filter(|value| !value.is_gap()).take(4000),
+                (0..self.sheet.rows())
+                    .step_by(step)
+                    .map(|row| self.sheet.columns[column].get(row))
+                    .filter(|value| !value.is_gap())
+                    .take(4000),
             )
         };
         let cells = Some(sample((self.sheet.rows() / 2000).max(1)))
@@ -154,6 +158,7 @@ impl<'a> Reader<'a> {
             };
             values.push(match parsed {
                 // Adding zero turns −0 into 0.
+                Some((number, "")) if unit.is_empty() => number + 0.0,
                 Some((number, own)) if is_same_unit(own, unit) || number == 0.0 => number + 0.0,
                 None if value.is_gap() || value.is_one_of(words) => f64::NAN,
                 _ => {
