@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 /// Rows that are predicted together: their covariances with the labels stay in cache.
 const BLOCK_ROWS: usize = 256;
-/// No real target is a draw from the model. Without this, 90% intervals hold about 86% of the rows.
+/// No real target is a draw from the model, and its errors are about this much larger than it expects.
 const WIDENING: f64 = 1.12;
 
 /// A fitted Gaussian process.
@@ -154,7 +154,7 @@ impl Gp {
             let widened = |side: f64| (side.max(0.0).powi(2) + reach * reach * disagreement).sqrt();
             let (below, above) =
                 (widened(value - mean(&|part| part.low)), widened(mean(&|part| part.high) - value));
-            Prediction::new(value, deviation, value - below, value + above).times(*unit)
+            Prediction::new(value, WIDENING * deviation, value - below, value + above).times(*unit)
         };
         (0..each[0].len()).map(mixed).collect()
     }

@@ -77,7 +77,8 @@ impl Campaign {
         labels: Option<Frame<'_>>,
         keywords: Keywords,
     ) -> PyResult<Self> {
-        let (table, labels, options) = (columns(table), labels.map(columns), keywords.options()?);
+        let (table, labels, options) =
+            (columns(table)?, labels.map(columns).transpose()?, keywords.options()?);
         let threads = parse_any::<NonZeroU16>("threads", &keywords.threads)?.pop();
         let threads = threads.map_or(0, |threads| threads.get().min(1024).into());
         let campaign = run(py, threads, move || {

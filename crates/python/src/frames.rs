@@ -1,5 +1,6 @@
 //! A frame's columns as a sheet, and a listing as columns.
 
+use crate::calls::bad_value;
 use fewlabel::table::{Column, Listing, Value};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
@@ -21,7 +22,16 @@ pub(crate) enum Cell {
 /// Each column's name and cells.
 pub(crate) type Frame<'py> = Vec<(String, Cells<'py>)>;
 
-pub(crate) fn columns(frame: Frame<'_>) -> Vec<Column> {
+pub(crate) fn columns(frame: Frame<'_>) -> PyResult<Vec<Column>> {
+    let length = |cell: &Cell| if let Cell::Text(text) = cell { text.len() } else { 0 };
+    for (name, cells) in &frame {
+        if matches!(cells, Cells::Mixed(cells) if cells.iter().map(length).sum::<usize>() > u32::MAX as usize)
+        {
+            return Err(bad_value(format!(
+                "column \"{name}\" holds over 4 GB of text; leave it out"
+            )));
+        }
+    }
     let column = |(name, cells)| match cells {
         Cells::Double(array) => Column::of_numbers(name, array.as_array().iter().copied()),
         Cells::Single(array) => {
@@ -35,7 +45,7 @@ pub(crate) fn columns(frame: Frame<'_>) -> Vec<Column> {
             }),
         ),
     };
-    frame.into_iter().map(column).collect()
+    Ok(frame.into_iter().map(column).collect())
 }
 
 /// A result, apart from the cells that the caller already has.

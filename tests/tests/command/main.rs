@@ -1,5 +1,6 @@
 //! The real binary, run in a fresh folder.
 
+mod browser;
 mod campaign;
 mod classify;
 mod files;
