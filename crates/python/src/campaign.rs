@@ -101,7 +101,7 @@ impl Campaign {
     }
 
     fn predict(&self, py: Python<'_>, level: &str, on: Option<Frame<'_>>) -> PyResult<Answer> {
-        let (level, on): (Level, _) = (parse("level", level)?, on.map(columns));
+        let (level, on): (Level, _) = (parse("level", level)?, on.map(columns).transpose()?);
         self.answer(py, |campaign| {
             let on = on
                 .map(|on| Sheet::from_frame("the other table", on, &Layout::default()))

@@ -93,8 +93,9 @@ impl<'a> Builder<'a> {
 
     fn ragged(&self, number: usize, count: usize) -> Error {
         let (header, expected) = (self.sheet.header_row, self.least_cells);
+        let plural = if count == 1 { "" } else { "s" };
         let problem = format!(
-            "it has {count} cells, but the header in row {header} has {expected}; give it one for each column, with quotes round any that holds the --delimiter"
+            "it has {count} cell{plural}, but the header in row {header} has {expected}; give it one for each column, with quotes round any that holds the --delimiter"
         );
         Error::in_row(&self.sheet.name, number, problem)
     }
