@@ -34,7 +34,7 @@ impl Cell {
     }
 
     /// Whether a row with these cells can be picked: some target is open and none is pending.
-    pub fn any_to_pick(cells: &[Self]) -> bool {
+    fn any_to_pick(cells: &[Self]) -> bool {
         cells.contains(&Self::Open) && !cells.contains(&Self::Pending)
     }
 

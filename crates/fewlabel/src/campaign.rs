@@ -2,7 +2,7 @@
 
 use crate::labels::Labels;
 use crate::order::Order;
-use crate::table::{Column, Inputs, Listing, Progress, Sheet, Target};
+use crate::table::{Column, Input, Inputs, Listing, Progress, Sheet, Target};
 use crate::wording::counted;
 use crate::{Cell, Error, Options};
 use fewlabel_alr_strategies::Seed;
@@ -86,6 +86,31 @@ impl Campaign {
     /// The names of the input columns.
     pub fn input_names(&self) -> Vec<&str> {
         self.inputs.all().iter().map(|input| input.name()).collect()
+    }
+
+    /// Warns of inputs that have one value in all measured rows, and others in `predicted`.
+    pub(crate) fn untried_note(&self, target: &TargetColumn, predicted: &Inputs) -> Option<String> {
+        let measured = Vec::from_iter(
+            (0..self.sheet.rows()).filter(|&row| target.cells[row].value().is_some()),
+        );
+        let is_untried = |(own, other): &(&Input, &Input)| {
+            let only = own.values()[measured[0]];
+            measured.iter().all(|&row| own.values()[row] == only)
+                && other.values().iter().any(|&value| value != only)
+        };
+        let pairs = self.inputs.all().iter().zip(predicted.all()).filter(|_| measured.len() > 2);
+        let names = Vec::from_iter(
+            pairs.filter(is_untried).map(|(input, _)| format!("\"{}\"", input.name())),
+        );
+        let others =
+            if names.len() > 5 { format!(" and {} more", names.len() - 5) } else { String::new() };
+        (!names.is_empty()).then(|| {
+            format!(
+                "All results for \"{}\" have one value of {}{others}, so errors at other values may be much larger than stated.",
+                target.name,
+                names[..names.len().min(5)].join(", ")
+            )
+        })
     }
 
     pub(crate) fn seed(&self) -> Seed {

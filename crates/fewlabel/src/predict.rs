@@ -3,6 +3,7 @@
 use crate::campaign::{TargetColumn, row_numbers};
 use crate::sample::Sample;
 use crate::table::{Column, Inputs, Listing, Sheet, Value};
+use crate::wording::TO_CONFIRM;
 use crate::{Campaign, Cell, Error, Level};
 
 /// Rows are encoded this many numbers at a time, so that memory does not grow with the table.
@@ -76,8 +77,9 @@ impl Campaign {
                     self.sheet.row_number(sample.rows[fit.rows[label]]),
                     Value::Number(fit.labels[label]),
                 );
-                notes.push(format!("In row {number}, {value} for \"{}\" looks like a typing error, and the model leaves it out.", target.name));
+                notes.push(format!("In row {number}, {value} for \"{}\" looks like a typing error, and the model leaves it out. {TO_CONFIRM}", target.name));
             }
+            notes.extend(self.untried_note(target, inputs));
             columns.extend(own);
         }
         Ok((columns, notes))

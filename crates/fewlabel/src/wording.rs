@@ -24,3 +24,6 @@ fn rounding_keeps_the_whole_part() {
     let shown = [0.0123456, -123456.7, 1.0, 0.0, 1.23456e300].map(|number| rounded(number, 3));
     assert_eq!(shown, ["0.0123", "-123457", "1", "0", "1.23e300"]);
 }
+
+/// How to overrule the model when it leaves a label out.
+pub(crate) const TO_CONFIRM: &str = "If it is right, repeat the row with a second result.";

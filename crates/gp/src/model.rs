@@ -71,7 +71,7 @@ impl Gp {
             );
             Contest::new(space, labels.x.as_ref(), &labels.values).map(|contest| (labels, contest))
         };
-        let mut set_aside = wild::suspects(y);
+        let mut set_aside = wild::suspects(x, y);
         let (mut used, mut contest) = compete(&[], &set_aside)?;
         // Among hundreds of labels, one that stands so far apart is set aside without a hearing.
         if !set_aside.is_empty() && y.len() <= MOST_TO_LEARN_FROM {

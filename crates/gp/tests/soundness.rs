@@ -79,6 +79,19 @@ fn a_large_label_that_the_inputs_explain_is_kept() {
 }
 
 #[test]
+fn a_repeat_confirms_a_wild_label() {
+    let (x, y) = pool(25);
+    let x = Mat::from_fn(25, x.ncols(), |i, j| x[(if i == 8 { 7 } else { i }, j)]);
+    let with = |repeat: f64| {
+        let labels = Vec::from_iter(
+            (0..25).map(|i| [y[i], 900.0, repeat][(i == 7) as usize + 2 * (i == 8) as usize]),
+        );
+        fit(&x, &labels).0.set_aside().to_vec()
+    };
+    assert_eq!((with(y[7]), with(890.0)), (vec![7], vec![]));
+}
+
+#[test]
 fn units_do_not_matter() {
     let (x, y) = pool(60);
     let plain = fit(&x, &y[..20]).1;

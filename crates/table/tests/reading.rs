@@ -207,6 +207,48 @@ fn columns_that_are_not_inputs_are_left_out_with_a_reason() {
 }
 
 #[test]
+fn a_column_that_only_marks_the_open_rows_is_left_out() {
+    let is_left_out = |measured: [&str; 3], open: &str| {
+        let cell = |row: usize| {
+            measured.get(row).map_or(format!("{open},"), |cell| format!("{cell},{row}"))
+        };
+        let rows = (0..9).map(|row| format!("{},{}\n", row * row, cell(row)));
+        read(format!("x,extra,y\n{}", String::from_iter(rows)))
+            .unwrap()
+            .summary
+            .contains("\"extra\" (filled in after")
+    };
+    assert!(is_left_out(["0.2", "0.5", "0.4"], "0") && is_left_out(["yes", "Yes", "yes"], "no"));
+    assert!(!is_left_out(["0.2", "0", "0.4"], "0") && !is_left_out(["20", "30", "40"], "50"));
+    assert!(!is_left_out(["oak", "ash", "oak"], "elm"));
+}
+
+#[test]
+fn compound_numbers_are_levels_and_days_are_numbers() {
+    assert_eq!(
+        read(with_cells(&["1a", "7a", "2a", "7a", "1a"])).unwrap().columns[0],
+        [0.0, 2.0, 1.0, 2.0, 0.0]
+    );
+    assert_eq!(
+        read(with_cells(&["1a", "1b", "2a", "1a", "2a"])).unwrap().columns[0],
+        [0.0, 1.0, 2.0, 0.0, 2.0]
+    );
+    assert_eq!(read(with_cells(&["7d", "28d", "7d"])).unwrap().columns[0], [7.0, 28.0, 7.0]);
+}
+
+#[test]
+fn a_row_of_means_is_refused_and_a_centre_point_is_not() {
+    let design = "id,a,b,y\nr1,1,10,3\nr2,3,10,5\nr3,1,30,4\nr4,3,30,8\nr5,1,20,3\nr6,3,20,7\n";
+    for summary in [",2,20,5", ",12,120,30"] {
+        assert_refused(
+            format!("{design}{summary}"),
+            &["row 8", "means or totals", "--skip-rows 8"],
+        );
+    }
+    assert_eq!(read(format!("{design}r7,2,20,5")).unwrap().columns[0].len(), 7);
+}
+
+#[test]
 fn a_few_gaps_get_the_median() {
     let cells = Vec::from_iter(
         (0..20).map(|row| if row == 0 { "NA".into() } else { (3 * row).to_string() }),

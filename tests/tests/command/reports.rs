@@ -56,6 +56,21 @@ fn the_input_that_matters_and_a_typing_error_are_found() {
 }
 
 #[test]
+fn a_label_that_is_left_out_and_an_untried_input_are_named() {
+    let lab = Lab::with(
+        "t.csv",
+        "x,t,y\n10,1,21\n20,1,23\n30,1,26\n40,1,280\n50,1,30\n60,1,33\n70,1,35\n80,2,\n",
+    );
+    let status = lab.json("status t.csv -t y");
+    assert_eq!(status["targets"][0]["suspects"][0]["row"], 5);
+    assert!(status["targets"][0]["advice"].as_str().unwrap().contains("assumes that row 5"));
+    assert!(status["notes"][0].as_str().unwrap().contains("one value of \"t\","));
+    assert!(lab.run("predict t.csv -t y").err.contains("one value of \"t\","));
+    lab.write("other.csv", "x,t\n30,120 min\n");
+    lab.assert_fails("predict t.csv -t y --on other.csv", 1, &["\"min\" here and no unit"]);
+}
+
+#[test]
 fn simulate_sets_each_strategy_beside_random_rows() {
     let lab = Lab::with("t.csv", Grid::example("autompg --full").text());
     let result = lab.table("simulate t.csv -t mpg --model ridge --strategy rd-emcm --strategy igs --budget 24 --html page.html");

@@ -4,7 +4,7 @@ use super::arguments::TableArguments;
 use super::labels_file::LabelsFile;
 use super::output::{check_paths, to_stdout};
 use super::{Failure, tell};
-use crate::table::{Sheet, printable};
+use crate::table::{Sheet, Value, printable};
 use crate::wording::counted;
 use crate::{Campaign, Cell, Error};
 use std::io::{self, BufRead};
@@ -77,6 +77,7 @@ impl Session {
             self.show(row)?;
             current = match self.ask(target)? {
                 Answer::Cell(cell) => {
+                    tell(doubt(&self.campaign.targets[target].cells, cell));
                     let saved = self.file.change(&mut self.campaign, row, target, Cell::Open, cell);
                     saved.map_err(|error| {
                         Error::at(
@@ -194,4 +195,24 @@ impl Session {
             }
         }
     }
+}
+
+/// Catches a slip or a wrong scale, such as 45 for 45% among fractions, while it is fresh.
+fn doubt(cells: &[Cell], answer: Cell) -> Option<String> {
+    let (value, known) = (answer.value()?, || cells.iter().filter_map(|cell| cell.value()));
+    let (low, high) = (known().reduce(f64::min)?, known().reduce(f64::max)?);
+    let margin = 3.0 * (high - low);
+    let is_far =
+        known().count() >= 3 && low < high && !(low - margin..=high + margin).contains(&value);
+    let (low, high) = (Value::Number(low), Value::Number(high));
+    is_far.then(|| {
+        format!("That is far from the results so far, {low} to {high}; undo takes it back.")
+    })
+}
+
+#[test]
+fn only_a_far_answer_is_doubted() {
+    let cells = [0.2, 0.5, 0.3].map(Cell::Measured);
+    assert!(doubt(&cells, Cell::Measured(45.0)).unwrap().contains("0.2 to 0.5"));
+    assert_eq!((doubt(&cells, Cell::Measured(0.9)), doubt(&cells, Cell::Skipped)), (None, None));
 }

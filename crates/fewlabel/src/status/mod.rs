@@ -26,7 +26,7 @@ pub struct Status {
     pub rows: usize,
     /// One entry for each target.
     pub targets: Vec<TargetStatus>,
-    /// What was done about gaps and spellings.
+    /// What was done about gaps and spellings, and reasons to doubt the estimates.
     pub notes: Vec<String>,
 }
 
@@ -69,11 +69,10 @@ impl Campaign {
         let sample = Sample::new(self, 0)?;
         let target = |target| Assessment::new(self, &sample, target)?.status();
         let targets = self.targets.iter().map(target).collect::<Result<_, _>>()?;
-        Ok(Status {
-            rows: self.sheet.rows(),
-            targets,
-            notes: self.inputs.notes().map(String::from).collect(),
-        })
+        let untried =
+            self.targets.iter().filter_map(|target| self.untried_note(target, &self.inputs));
+        let notes = self.inputs.notes().map(String::from).chain(untried).collect();
+        Ok(Status { rows: self.sheet.rows(), targets, notes })
     }
 }
 
@@ -103,12 +102,15 @@ impl<'a> Assessment<'a> {
         let [measured, pending, skipped, open] = self.target.counts();
         let (rmse, mean_guess_rmse) = self.errors(&self.fit)?.unzip();
         let forecast = rmse.map_or(Ok(Vec::new()), |rmse| self.forecast(rmse))?;
-        let (verdict, advice) = advice::advise(self.target, rmse.zip(mean_guess_rmse), &forecast);
-        let (inputs, suspects) = if rmse.is_some() && measured >= diagnosis::FEWEST_LABELS {
-            (self.importances()?, self.suspects()?)
-        } else {
-            Default::default()
-        };
+        let (verdict, mut advice) =
+            advice::advise(self.target, rmse.zip(mean_guess_rmse), &forecast);
+        let can_diagnose = rmse.is_some() && measured >= diagnosis::FEWEST_LABELS;
+        let inputs = if can_diagnose { self.importances()? } else { Vec::new() };
+        let mut suspects = if rmse.is_some() { self.suspects()? } else { Vec::new() };
+        suspects.retain(|suspect| can_diagnose || suspect.set_aside);
+        if let Some(suspect) = suspects.iter().find(|suspect| suspect.set_aside) {
+            advice += &format!(" This assumes that row {} is a typing error.", suspect.row);
+        }
         let (name, unit) = (self.target.name.clone(), self.target.unit.clone());
         Ok(TargetStatus {
             name,

@@ -21,6 +21,7 @@ impl Campaign {
         for target in &self.targets {
             let assessment = Assessment::new(self, &sample, target)?;
             assessment.write(&assessment.status()?, suggested.sheet_rows(), &mut page)?;
+            self.untried_note(target, &self.inputs).inspect(|note| page.notice(note));
         }
         if suggested.rows() > 0 {
             let mut table = Table::new(suggested.names().take(SHOWN_COLUMNS));

@@ -2,7 +2,7 @@
 
 use super::{Status, Suspect, TargetStatus};
 use crate::table::{Column, Listing, Value, printable};
-use crate::wording::{quantity, rounded};
+use crate::wording::{TO_CONFIRM, quantity, rounded};
 use std::fmt;
 
 /// Inputs with a smaller share are not worth a mention.
@@ -48,11 +48,11 @@ impl fmt::Display for Suspect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (row, value, expected) =
             (self.row, Value::Number(self.value), rounded(self.expected, 3));
-        let consequence = if self.set_aside { " The model leaves it out." } else { "" };
         write!(
             f,
-            "Check row {row}: it says {value}, where the other rows suggest about {expected}.{consequence}"
-        )
+            "Check row {row}: it says {value}, where the other rows suggest about {expected}."
+        )?;
+        if self.set_aside { write!(f, " The model leaves it out. {TO_CONFIRM}") } else { Ok(()) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reasons to think that a column is not an input. None depends on the order of the rows.
 
 use crate::column::folded;
+use crate::values::{MARKS, number};
 use crate::{Column, Progress, Sheet, Value, limits};
 use std::collections::HashSet;
 
@@ -65,7 +66,7 @@ pub(super) fn by_cells(column: &Column, progress: &[Progress]) -> Option<&'stati
     let is_padded =
         |value| matches!(value, Value::Text(text) if text.len() > 1 && text.starts_with('0'));
     let are_whole = || column.values().all(|value| value.trimmed().parse::<u64>().is_ok());
-    if is_filled_afterwards(column, progress) {
+    if is_filled_afterwards(column, progress) || marks_open_rows(column, progress) {
         Some("filled in after measuring")
     } else if counts_rows(column)
         || are_whole() && column.values().any(is_padded) && are_distinct(column)
@@ -91,6 +92,26 @@ fn is_filled_afterwards(column: &Column, progress: &[Progress]) -> bool {
                 && 5 * filled(Progress::Measured, measured) >= 4 * measured
         }
     }
+}
+
+/// A formula on the result shows 0 where there is none, and a column "done" says no.
+fn marks_open_rows(column: &Column, progress: &[Progress]) -> bool {
+    let cells = |wanted| {
+        let rows = (0..progress.len()).filter(move |&row| progress[row] == wanted);
+        rows.map(|row| folded(&column.get(row).trimmed()))
+    };
+    let only =
+        |wanted| cells(wanted).next().filter(|first| cells(wanted).all(|cell| cell == *first));
+    let Some(mark) = only(Progress::Open) else { return false };
+    let is_a_mark = match MARKS.iter().find_map(|&decimal| number::parse(&mark, decimal)) {
+        Some((number, _)) => number == 0.0,
+        None => only(Progress::Measured).is_some(),
+    };
+    let has = |count: usize, wanted| cells(wanted).nth(count - 1).is_some();
+    is_a_mark
+        && has(5, Progress::Open)
+        && has(3, Progress::Measured)
+        && cells(Progress::Measured).all(|cell| cell != mark)
 }
 
 fn counts_rows(column: &Column) -> bool {

@@ -101,19 +101,16 @@ impl Input {
                     if mark.is_some() { Kind::Numbers } else { Kind::Dates },
                     Some(&self.values),
                 )?;
-                // A bare 0.4 could be 40% or 0.4%.
-                let clash = |own: &str| {
-                    own != unit
-                        && (!own.is_empty() && !unit.is_empty() || own == "%" || unit == "%")
-                };
+                // A bare 0.4 could be 40% or 0.4%, and bare numbers need not be in the new unit.
+                let clash = |own: &str| own != unit && (!own.is_empty() || unit == "%");
                 match &other.encoding {
                     Encoding::Number { unit: own, .. } if clash(own) => {
                         Err(reader.sheet.column_error(
                             column,
                             format!(
-                                "its unit is {} here and {} in the first table; write both alike",
-                                quoted(own),
-                                quoted(unit)
+                                "its numbers have {} here and {} in the first table; write both alike",
+                                described(own),
+                                described(unit)
                             ),
                         ))
                     }
@@ -181,6 +178,10 @@ impl Input {
             Encoding::Number { .. } => self.name.clone(),
         }
     }
+}
+
+fn described(unit: &str) -> String {
+    if unit.is_empty() { "no unit".into() } else { format!("the unit {}", quoted(unit)) }
 }
 
 fn levels(reader: &Reader<'_>, column: usize) -> Result<Levels, Error> {

@@ -2,8 +2,8 @@
 
 use crate::column::folded;
 use crate::error::quoted;
-use crate::values::{Kind, Reader, number};
-use crate::{Column, Decimal, Error, Input, Value};
+use crate::values::{Kind, MARKS, Reader, number};
+use crate::{Column, Error, Input, Sheet, Value};
 use std::collections::HashSet;
 
 const SUMMARIES: &[&str] = &[
@@ -38,9 +38,7 @@ const SUMMARIES: &[&str] = &[
 pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> {
     let sheet = reader.sheet;
     let is_number = |value: Value<'_>| {
-        [Decimal::Point, Decimal::Comma]
-            .iter()
-            .any(|&mark| number::parse(&value.trimmed(), mark).is_some())
+        MARKS.iter().any(|&mark| number::parse(&value.trimmed(), mark).is_some())
     };
     if sheet.rows() > 2 && !sheet.columns.iter().any(|column| is_number(column.get(0))) {
         let is_unit = |&column: &usize| {
@@ -67,7 +65,35 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
             return Err(Error::in_row(sheet.name(), sheet.row_number(row), problem));
         }
     }
+    if ends_in_a_nameless_summary(sheet, exempt) {
+        let problem = "its numbers are the means or totals of the other rows; delete it";
+        return Err(Error::in_row(sheet.name(), sheet.row_number(sheet.rows() - 1), problem));
+    }
     Ok(())
+}
+
+/// A design's centre point has the mean inputs too, but does not leave its ID or category out.
+fn ends_in_a_nameless_summary(sheet: &Sheet, exempt: &[usize]) -> bool {
+    let Some(last) = sheet.rows().checked_sub(1).filter(|&last| last >= 5) else { return false };
+    let is_left_out = |(position, column): (usize, &Column)| {
+        !exempt.contains(&position)
+            && column.get(last).is_empty()
+            && !column.values().take(last).any(Value::is_empty)
+    };
+    let sums_up = |column: &Column, mark| {
+        let read = |value: Value<'_>| number::parse(&value.trimmed(), mark).map(|parsed| parsed.0);
+        let others = Vec::from_iter(column.values().take(last).filter_map(read));
+        let total: f64 = others.iter().sum();
+        let is_near = |expected: f64| {
+            read(column.get(last))
+                .is_some_and(|own| (own - expected).abs() <= 0.005 * expected.abs())
+        };
+        is_near(total) || is_near(total / others.len() as f64)
+    };
+    let filled = || sheet.columns.iter().filter(|column| !column.get(last).is_empty());
+    sheet.columns.iter().enumerate().any(is_left_out)
+        && filled().count() >= 2
+        && filled().all(|column| MARKS.iter().any(|&mark| sums_up(column, mark)))
 }
 
 fn summary_row(column: &Column) -> Option<usize> {

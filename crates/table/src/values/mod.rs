@@ -10,6 +10,8 @@ pub use number::Decimal;
 pub(crate) use reader::{Kind, Numbers, Reader};
 use std::str::FromStr;
 
+pub(crate) const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
+
 /// How cells are written. Whatever is not set is worked out, or is an error if it cannot be.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -4,13 +4,12 @@
 //! Its own column decides, then the rest of the file, and otherwise it is an error. Guarded by
 //! `two_readings_need_the_file_or_an_option_to_settle_them`.
 
-use super::{DateFormat, Decimal, Spelling, date, number};
+use super::{DateFormat, Decimal, MARKS, Spelling, date, number};
 use crate::error::quoted;
 use crate::{Error, Sheet, Value};
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 const ORDERS: [DateFormat; 2] = [DateFormat::DAY_FIRST, DateFormat::MONTH_FIRST];
 /// Cells that are enough to see which of two spellings prevails. Any cell of the other is an error.
 const VOTERS: usize = 200;
@@ -113,7 +112,9 @@ impl<'a> Reader<'a> {
             .filter(|cells| cells.len() >= 200)
             .unwrap_or_else(|| sample(1));
         let mostly = |count: usize| 2 * count >= cells.len();
-        let units = Vec::from_iter(cells.iter().filter_map(|&value| unit_of(value)));
+        // Chemists number their compounds 1a, 2a and 2b.
+        let units = cells.iter().filter_map(|&value| unit_of(value));
+        let units = Vec::from_iter(units.filter(|unit| !["a", "b"].contains(unit)));
         let is_date = |value: &&Value<'_>, formats: &[DateFormat]| matches!(value, Value::Text(text) if formats.iter().any(|format| date::parse(text, format).is_some()));
         let mostly_dates = |formats| {
             !cells.is_empty()

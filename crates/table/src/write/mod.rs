@@ -6,8 +6,8 @@
 mod atomic;
 mod listing;
 
-use crate::values::number;
-use crate::{Decimal, Value};
+use crate::Value;
+use crate::values::{MARKS, number};
 pub use atomic::write_atomically;
 pub use listing::Listing;
 use std::io::{self, Write};
@@ -48,11 +48,8 @@ pub(crate) fn unguarded(text: &str) -> &str {
 }
 
 fn guarded(value: Value<'_>) -> std::borrow::Cow<'_, str> {
-    let is_number = |text| {
-        [Decimal::Point, Decimal::Comma]
-            .iter()
-            .any(|&mark| matches!(number::parse(text, mark), Some((_, "" | "%"))))
-    };
+    let is_number =
+        |text| MARKS.iter().any(|&mark| matches!(number::parse(text, mark), Some((_, "" | "%"))));
     match value {
         Value::Text(text) if starts_a_formula(text) && !is_number(text) => {
             format!("'{text}").into()
