@@ -6,8 +6,12 @@
 
 use crate::table::{Column, Input, Inputs, Sheet, Value};
 use fewlabel_alr_strategies::Seed;
+use fewlabel_linalg::kernel::vectorised;
 use rayon::prelude::*;
 use std::cmp::Ordering;
+
+/// Rows whose keys stay in cache while they take in one column after another.
+const HASHED_ROWS: usize = 4096;
 
 /// The rows of a sheet, shuffled by a hash of their inputs.
 #[derive(Clone, Debug)]
@@ -16,20 +20,25 @@ pub(crate) struct Order(Vec<(u64, usize)>);
 impl Order {
     /// `inputs` must be sorted by name.
     pub(crate) fn new(sheet: &Sheet, inputs: &Inputs, id: Option<&str>, seed: Seed) -> Self {
+        let columns: Vec<_> = inputs
+            .all()
+            .par_iter()
+            .map(Input::values)
+            .map(|values| (values, Range::of(values)))
+            .collect();
         let mut keys = vec![seed.named("order"); sheet.rows()];
-        for values in inputs.all().iter().map(Input::values) {
-            let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), value| {
-                (low.min(value / 2.0), high.max(value / 2.0))
-            });
-            let scale = (high - low).max(f64::MIN_POSITIVE).recip();
-            // The place in the column's range is the same for 40% as for 0.4, and in single
-            // precision it does not show how a program rounded the last digit.
-            let place = |value: f64| ((value / 2.0 - low) * scale + 1.0) as f32;
-            keys.par_iter_mut()
-                .zip(values)
-                .with_min_len(1 << 14)
-                .for_each(|(key, &value)| *key = key.numbered(place(value).to_bits().into()));
-        }
+        keys.par_chunks_mut(HASHED_ROWS).enumerate().for_each(|(chunk, keys)| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    for &(values, range) in &columns {
+                        for (key, &value) in keys.iter_mut().zip(&values[chunk * HASHED_ROWS..]) {
+                            *key = key.numbered(range.place(value).to_bits().into());
+                        }
+                    }
+                },
+            );
+        });
         let mut others = Vec::from_iter(
             sheet
                 .columns()
@@ -58,6 +67,31 @@ impl Order {
             .iter()
             .enumerate()
             .map(|(place, &(hash, row))| (row, place > 0 && self.0[place - 1].0 == hash))
+    }
+}
+
+/// The span of a column, in halves so that it cannot overflow.
+#[derive(Clone, Copy)]
+struct Range {
+    low: f64,
+    scale: f64,
+}
+
+impl Range {
+    fn of(values: &[f64]) -> Self {
+        let (mut low, mut high) = (f64::MAX, f64::MIN);
+        for &value in values {
+            low = if value < low { value } else { low };
+            high = if value > high { value } else { high };
+        }
+        Self { low: low / 2.0, scale: (high / 2.0 - low / 2.0).max(f64::MIN_POSITIVE).recip() }
+    }
+
+    /// This is the same for 40% as for 0.4, and in single precision it does not show how a
+    /// program rounded the last digit.
+    #[inline(always)]
+    fn place(self, value: f64) -> f32 {
+        ((value / 2.0 - self.low) * self.scale + 1.0) as f32
     }
 }
 

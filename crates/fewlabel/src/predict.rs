@@ -45,7 +45,7 @@ impl Campaign {
                 "no row is measured yet, so there is nothing to predict from; start with `fewlabel suggest`",
             ));
         }
-        let (sample, mut columns, mut notes) = (Sample::new(self, 0)?, Vec::new(), Vec::new());
+        let (sample, mut columns, mut notes) = (Sample::new(self)?, Vec::new(), Vec::new());
         for target in &self.targets {
             let fit = sample.fit(self, target)?;
             let mut own = ["predicted", "low", "high"]

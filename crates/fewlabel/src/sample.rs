@@ -2,14 +2,16 @@
 
 use crate::campaign::TargetColumn;
 use crate::table::Inputs;
-use crate::{Campaign, Cell, Error};
+use crate::{Campaign, Cell, Error, Model};
 use faer::Mat;
 use fewlabel_alr_strategies::{Fitted, Pool, Settings};
 use fewlabel_linalg::Standardiser;
 use std::num::NonZeroU16;
 
 /// Of a larger table, the first open rows in the seeded order stand for the rest.
-const MOST_OPEN_ROWS: usize = 100_000;
+const MOST_OPEN_ROWS: usize = 20_000;
+/// The Gaussian process samples its pool again, but the other strategies score every row.
+const MOST_SCORED_ROWS: usize = 100_000;
 /// A wide table gets fewer, so that the matrix stays near 130 MB.
 const MOST_NUMBERS: usize = 16_000_000;
 const LEAST_OPEN_ROWS: usize = 2000;
@@ -33,10 +35,19 @@ pub(crate) struct Fit {
 }
 
 impl Sample {
+    pub(crate) fn new(campaign: &Campaign) -> Result<Self, Error> {
+        Self::of_size(campaign, 0, MOST_OPEN_ROWS)
+    }
+
     /// Holds at least `wanted` open rows, if the table does.
-    pub(crate) fn new(campaign: &Campaign, wanted: usize) -> Result<Self, Error> {
+    pub(crate) fn to_pick_from(campaign: &Campaign, wanted: usize) -> Result<Self, Error> {
+        let uses_gp = campaign.options.chosen_strategy().model() == Model::Gp;
+        Self::of_size(campaign, wanted, if uses_gp { MOST_OPEN_ROWS } else { MOST_SCORED_ROWS })
+    }
+
+    fn of_size(campaign: &Campaign, least: usize, most: usize) -> Result<Self, Error> {
         let width = campaign.inputs.width();
-        let room = (MOST_NUMBERS / width).clamp(LEAST_OPEN_ROWS, MOST_OPEN_ROWS).max(wanted);
+        let room = (MOST_NUMBERS / width).clamp(LEAST_OPEN_ROWS, most).max(least);
         let mut taken = Vec::from_iter(
             (0..campaign.sheet.rows())
                 .map(|row| campaign.targets.iter().any(|target| target.cells[row] != Cell::Open)),

@@ -27,7 +27,7 @@ impl Campaign {
 
     /// Positions in the sheet.
     pub(crate) fn pick(&self, count: usize) -> Result<Vec<usize>, Error> {
-        let sample = Sample::new(self, count.min(MOST_SUGGESTIONS + 1))?;
+        let sample = Sample::to_pick_from(self, count.min(MOST_SUGGESTIONS + 1))?;
         let learner_for = |strategy: &Strategy, picked: &[usize]| {
             let mut learner =
                 Learner::new(&sample.pool, strategy, self.targets.len()).avoiding_twins();

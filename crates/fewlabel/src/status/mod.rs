@@ -66,7 +66,7 @@ pub struct TargetStatus {
 impl Campaign {
     /// For each target: the expected error, what more labels would do to it, and advice.
     pub fn status(&self) -> Result<Status, Error> {
-        let sample = Sample::new(self, 0)?;
+        let sample = Sample::new(self)?;
         let target = |target| Assessment::new(self, &sample, target)?.status();
         let targets = self.targets.iter().map(target).collect::<Result<_, _>>()?;
         let untried =

@@ -16,7 +16,7 @@ const CURVE_POINTS: usize = 6;
 impl Campaign {
     /// The status as a self-contained HTML page, with figures and the next rows to measure.
     pub fn status_page(&self) -> Result<String, Error> {
-        let (sample, suggested) = (Sample::new(self, 0)?, self.suggest(SUGGESTED_ROWS)?);
+        let (sample, suggested) = (Sample::new(self)?, self.suggest(SUGGESTED_ROWS)?);
         let mut page = Page::new(&format!("Status of {}", self.sheet.file_name()));
         for target in &self.targets {
             let assessment = Assessment::new(self, &sample, target)?;

@@ -123,17 +123,22 @@ impl Inputs {
 
     /// The given rows, with one column for each number and one of 0 and 1 for each level.
     pub fn matrix(&self, rows: &[usize]) -> Mat<f64> {
-        let (mut x, mut first) = (Mat::zeros(rows.len(), self.width()), 0);
+        let mut x = Mat::zeros(rows.len(), self.width());
+        let (mut rest, mut parts) = (x.as_mut(), Vec::new());
         for input in &self.inputs {
+            let own;
+            (own, rest) = rest.split_at_col_mut(input.width());
+            parts.push((input, own));
+        }
+        parts.into_par_iter().for_each(|(input, mut own)| {
             for (i, &row) in rows.iter().enumerate() {
                 match input.values()[row] {
-                    value if !input.is_categorical() => x[(i, first)] = value,
+                    value if !input.is_categorical() => own[(i, 0)] = value,
                     level if level.is_nan() => {}
-                    level => x[(i, first + level as usize)] = 1.0,
+                    level => own[(i, level as usize)] = 1.0,
                 }
             }
-            first += input.width();
-        }
+        });
         x
     }
 

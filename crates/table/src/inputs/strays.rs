@@ -4,6 +4,7 @@ use crate::column::folded;
 use crate::error::quoted;
 use crate::values::{Kind, MARKS, Reader, number};
 use crate::{Column, Error, Input, Sheet, Value};
+use rayon::prelude::*;
 use std::collections::HashSet;
 
 const SUMMARIES: &[&str] = &[
@@ -54,8 +55,9 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
             ));
         }
     }
+    let summaries: Vec<_> = sheet.columns.par_iter().map(summary_row).collect();
     for (position, column) in sheet.columns.iter().enumerate() {
-        if let Some(row) = summary_row(column)
+        if let Some(row) = summaries[position]
             .filter(|_| !exempt.contains(&position) || reader.kind(position) == Kind::Numbers)
         {
             let (text, name) = (quoted(column.get(row)), quoted(column.name()));

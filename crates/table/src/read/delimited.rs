@@ -17,7 +17,9 @@ pub(super) fn read(
 ) -> Result<Sheet, Error> {
     let (text, encoding, malformed) =
         layout.encoding.map_or(encoding_rs::UTF_8, |encoding| encoding.0).decode(bytes);
-    if let Some(at) = text.find(if malformed { '\u{fffd}' } else { '\0' }) {
+    let (fault, has_quotes) =
+        rayon::join(|| text.find(if malformed { '\u{fffd}' } else { '\0' }), || text.contains('"'));
+    if let Some(at) = fault {
         let (line, name) = (text[..at].matches('\n').count() + 1, encoding.name());
         let problem = format!(
             "line {line} is not {name} text; save the table as \"CSV UTF-8\", or name its encoding, such as --encoding windows-1252"
@@ -38,7 +40,7 @@ pub(super) fn read(
     let head = head(text, delimiter);
     let header = header::find(file, &head, layout, keys)?;
     let mut builder = Builder::new(file, header.number, &header.cells, layout)?.delimited();
-    let mut records = Records { has_quotes: text.contains('"'), ..Records::new(text, delimiter) };
+    let mut records = Records { has_quotes, ..Records::new(text, delimiter) };
     let size = BATCH_CELLS.div_ceil(header.cells.len().max(1));
     let (mut ready, mut next) = (Vec::new(), Vec::new());
     // One thread splits the next batch into cells while another adds the last to the columns.

@@ -65,7 +65,9 @@ fn parse_short(text: &[u8], mark: Decimal) -> Option<f64> {
             return None;
         }
     }
-    Some([1.0, -1.0][usize::from(is_negative)] * digits as f64 / POWERS[decimals])
+    // Signs come at random, so a branch on them would cost more than all the rest.
+    let sign = u64::from(is_negative) << 63;
+    Some(f64::from_bits((digits as f64 / POWERS[decimals]).to_bits() | sign))
 }
 
 fn parse_dressed(text: &str, mark: Decimal) -> Option<(f64, &str)> {

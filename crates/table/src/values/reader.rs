@@ -85,6 +85,9 @@ fn read_date(text: &str, way: usize) -> Option<f64> {
 /// The unit of a cell that is a number under either mark.
 fn unit_of(value: Value<'_>) -> Option<&str> {
     let Value::Text(text) = value else { return Some("") };
+    if text.is_empty() {
+        return None;
+    }
     MARKS.iter().find_map(|&mark| number::parse(text, mark)).map(|parsed| parsed.1)
 }
 
