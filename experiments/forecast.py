@@ -6,9 +6,10 @@ Campaigns go in batches of five on the bundled tables. Needs the Python package.
 from collections.abc import Iterator
 from pathlib import Path
 
-import fewlabel
 import numpy as np
 import pandas as pd
+
+import fewlabel
 
 TABLES = ["airfoil", "autompg", "concrete", "cps", "housing", "wine-red", "wine-white"]
 FOLDER = Path(__file__).parents[1] / "datasets" / "tables"

@@ -12,7 +12,7 @@ const OUTERMOST: usize = 2000;
 impl Candidates {
     pub(crate) fn among(
         self,
-        pool: &Pool,
+        pool: &Pool<'_>,
         open: &[usize],
         chosen: &[usize],
     ) -> Result<Vec<usize>, Error> {
@@ -58,7 +58,7 @@ pub(crate) fn largest_free_cluster(
 
 /// With every row given to its nearest chosen row: the open rows of the cell that has the largest
 /// sum of squared distances.
-fn largest_cell(pool: &Pool, open: &[usize], chosen: &[usize]) -> Vec<usize> {
+fn largest_cell(pool: &Pool<'_>, open: &[usize], chosen: &[usize]) -> Vec<usize> {
     let mut cells = vec![(0, f64::INFINITY); pool.rows()];
     visit_distances(pool, chosen, &mut cells, |cell, anchor, distance| {
         *cell = if distance < cell.1 { (anchor, distance) } else { *cell };
@@ -71,7 +71,7 @@ fn largest_cell(pool: &Pool, open: &[usize], chosen: &[usize]) -> Vec<usize> {
 }
 
 /// The earlier of the two open rows that are farthest apart.
-pub(crate) fn end_of_farthest_pair(pool: &Pool, open: &[usize]) -> Vec<usize> {
+pub(crate) fn end_of_farthest_pair(pool: &Pool<'_>, open: &[usize]) -> Vec<usize> {
     let x = pool.inputs();
     let mut distances = vec![0.0; x.nrows()];
     squared_distances(

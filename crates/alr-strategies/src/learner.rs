@@ -73,7 +73,7 @@ impl Pick {
 
 /// One strategy at work on one pool.
 pub struct Learner<'a> {
-    pool: &'a Pool,
+    pool: &'a Pool<'a>,
     strategy: Strategy,
     /// One for each target.
     scorers: Vec<Box<dyn Score + 'a>>,
@@ -85,7 +85,7 @@ pub struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     /// Starts with every row open for each of `targets` targets.
-    pub fn new(pool: &'a Pool, strategy: &Strategy, targets: usize) -> Self {
+    pub fn new(pool: &'a Pool<'a>, strategy: &Strategy, targets: usize) -> Self {
         Self {
             pool,
             strategy: strategy.clone(),

@@ -33,7 +33,7 @@ enum Kind {
 
 impl Model {
     /// Fits the `labels` of the pool's `rows`.
-    pub fn fit(self, pool: &Pool, rows: &[usize], labels: &[f64]) -> Result<Fitted, Error> {
+    pub fn fit(self, pool: &Pool<'_>, rows: &[usize], labels: &[f64]) -> Result<Fitted, Error> {
         rows.iter().try_for_each(|&row| pool.check_row(row))?;
         fewlabel_linalg::Error::check_targets(rows.len(), labels)?;
         let x = select_rows(pool.inputs(), rows);

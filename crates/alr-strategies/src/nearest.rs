@@ -10,12 +10,12 @@ const BLOCK_ROWS: usize = 256;
 
 /// Calls `visit(row's state, anchor's position, squared distance)` for every row and anchor.
 pub(crate) fn visit_distances<T: Send>(
-    pool: &Pool,
+    pool: &Pool<'_>,
     anchors: &[usize],
     states: &mut [T],
     visit: impl Fn(&mut T, usize, f64) + Sync,
 ) {
-    let x = pool.inputs();
+    let x = pool.by_column();
     let blocks_per_task = (1usize << 18).div_ceil(BLOCK_ROWS * x.ncols() * anchors.len().max(1));
     let blocks = states.par_chunks_mut(BLOCK_ROWS).with_min_len(blocks_per_task);
     blocks.enumerate().for_each(|(block, states)| {
@@ -44,7 +44,7 @@ pub(crate) struct NearestAnchor {
 
 impl NearestAnchor {
     /// The distances for the sorted rows `anchors`: infinite when there are none.
-    pub(crate) fn to(&mut self, pool: &Pool, anchors: &[usize]) -> &[f64] {
+    pub(crate) fn to(&mut self, pool: &Pool<'_>, anchors: &[usize]) -> &[f64] {
         if self.distances.is_empty()
             || self.anchors.iter().any(|old| anchors.binary_search(old).is_err())
         {

@@ -25,24 +25,50 @@ enum Key {
 ///
 /// Strategies on one pool share its clusterings. Distances are Euclidean: standardise first.
 #[derive(Debug)]
-pub struct Pool {
-    inputs: Mat<f64>,
+pub struct Pool<'a> {
+    inputs: Inputs<'a>,
+    /// A copy of borrowed inputs that lie row by row, made when distances are first needed.
+    by_column: OnceLock<Mat<f64>>,
     settings: Settings,
     seed: Seed,
     partitions: Mutex<HashMap<Key, Partition>>,
     space: OnceLock<Result<Space, fewlabel_gp::Error>>,
 }
 
-impl Pool {
+#[derive(Debug)]
+enum Inputs<'a> {
+    Owned(Mat<f64>),
+    Borrowed(MatRef<'a, f64>),
+}
+
+impl<'a> Pool<'a> {
     /// Takes one row for each candidate. Ties between rows go to the earlier one.
     pub fn new(inputs: Mat<f64>, settings: Settings, seed: Seed) -> Result<Self, Error> {
-        check_matrix(inputs.as_ref())?;
-        Ok(Self { inputs, settings, seed, partitions: Mutex::default(), space: OnceLock::new() })
+        Self::checked(Inputs::Owned(inputs), settings, seed)
+    }
+
+    /// The same for a matrix, in any layout, that stays with the caller.
+    pub fn borrowing(
+        inputs: MatRef<'a, f64>,
+        settings: Settings,
+        seed: Seed,
+    ) -> Result<Self, Error> {
+        Self::checked(Inputs::Borrowed(inputs), settings, seed)
+    }
+
+    fn checked(inputs: Inputs<'a>, settings: Settings, seed: Seed) -> Result<Self, Error> {
+        let (by_column, partitions, space) = Default::default();
+        let pool = Self { inputs, by_column, settings, seed, partitions, space };
+        check_matrix(pool.inputs())?;
+        Ok(pool)
     }
 
     /// The inputs.
     pub fn inputs(&self) -> MatRef<'_, f64> {
-        self.inputs.as_ref()
+        match &self.inputs {
+            Inputs::Owned(inputs) => inputs.as_ref(),
+            Inputs::Borrowed(inputs) => *inputs,
+        }
     }
 
     /// The settings.
@@ -57,15 +83,19 @@ impl Pool {
 
     /// How many rows a start picks: one for each column, but at most half the budget.
     pub fn start_rows(&self) -> usize {
-        self.inputs.ncols().min(self.budget() / 2).max(1)
+        self.inputs().ncols().min(self.budget() / 2).max(1)
     }
 
     pub(crate) fn rows(&self) -> usize {
-        self.inputs.nrows()
+        self.inputs().nrows()
     }
 
-    pub(crate) fn column(&self, column: usize) -> &[f64] {
-        self.inputs.col_as_slice(column)
+    /// The inputs in the layout that distances are fastest in.
+    pub(crate) fn by_column(&self) -> MatRef<'_, f64> {
+        match self.inputs() {
+            x if x.row_stride() == 1 => x,
+            x => self.by_column.get_or_init(|| column_major(x)).as_ref(),
+        }
     }
 
     pub(crate) fn check_row(&self, row: usize) -> Result<(), Error> {
@@ -132,6 +162,16 @@ impl Pool {
         known().insert(key, partition.clone());
         Ok(partition)
     }
+}
+
+/// Going by strips reads each row from memory once, and not once for each column.
+fn column_major(x: MatRef<'_, f64>) -> Mat<f64> {
+    const STRIP_ROWS: usize = 128;
+    let mut copy = Mat::with_capacity(x.nrows(), x.ncols());
+    for rows in (STRIP_ROWS..x.nrows()).step_by(STRIP_ROWS).chain([x.nrows()]) {
+        copy.resize_with(rows, x.ncols(), |i, j| x[(i, j)]);
+    }
+    copy
 }
 
 fn cluster(

@@ -25,14 +25,14 @@ pub(crate) struct Twins {
 }
 
 impl Twins {
-    pub(crate) fn new(pool: &Pool) -> Self {
+    pub(crate) fn new(pool: &Pool<'_>) -> Self {
         Self { buckets: buckets(pool), squared_radius: None, unavailable: NearestAnchor::default() }
     }
 
     /// Keeps the best kind of row that `open` has. Pending and skipped rows are `unavailable`.
     pub(crate) fn hold_back(
         &mut self,
-        pool: &Pool,
+        pool: &Pool<'_>,
         open: &mut Vec<usize>,
         measured: &[usize],
         unavailable: &[usize],
@@ -67,26 +67,27 @@ impl Twins {
     }
 }
 
-fn buckets(pool: &Pool) -> Vec<u16> {
-    let mut hashes = vec![0u64; pool.rows()];
-    for j in 0..pool.inputs().ncols() {
-        for (hash, value) in hashes.iter_mut().zip(pool.column(j)) {
-            // Adding zero turns −0 into 0.
-            *hash = hash.rotate_left(7).wrapping_add((value + 0.0).to_bits());
-        }
+fn buckets(pool: &Pool<'_>) -> Vec<u16> {
+    let x = pool.inputs();
+    // Adding zero turns −0 into 0.
+    let mixed = |hash: u64, value: &f64| hash.rotate_left(7).wrapping_add((value + 0.0).to_bits());
+    let bucket = |hash: u64| ((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16;
+    if let Some(x) = x.try_as_row_major() {
+        return (0..x.nrows()).map(|i| bucket(x.row(i).as_slice().iter().fold(0, mixed))).collect();
     }
-    hashes
-        .iter()
-        .map(|hash| ((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16)
-        .collect()
+    let mut hashes = vec![0; x.nrows()];
+    for column in x.col_iter() {
+        hashes.iter_mut().zip(column.iter()).for_each(|(hash, value)| *hash = mixed(*hash, value));
+    }
+    hashes.into_iter().map(bucket).collect()
 }
 
-fn squared_radius(pool: &Pool) -> f64 {
+fn squared_radius(pool: &Pool<'_>) -> f64 {
     let count = pool.rows() as f64;
     let variance = |column: ColRef<'_, f64>| {
         let mean = column.iter().sum::<f64>() / count;
         column.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count
     };
-    let mean_squared_distance = 2.0 * pool.inputs().col_iter().map(variance).sum::<f64>();
+    let mean_squared_distance = 2.0 * pool.by_column().col_iter().map(variance).sum::<f64>();
     NEAR * NEAR * mean_squared_distance
 }

@@ -7,7 +7,7 @@ use fewlabel_alr_strategies::{
 use rand::RngExt;
 use std::collections::HashSet;
 
-fn pool(inputs: Mat<f64>) -> Pool {
+fn pool(inputs: Mat<f64>) -> Pool<'static> {
     Pool::new(inputs, Settings::default(), Seed::new(0)).unwrap()
 }
 
@@ -16,7 +16,7 @@ fn noise(rows: usize, columns: usize) -> Mat<f64> {
     Mat::from_fn(rows, columns, |_, _| rng.random_range(-1.0..1.0))
 }
 
-fn awkward_pools() -> Vec<(&'static str, Pool)> {
+fn awkward_pools() -> Vec<(&'static str, Pool<'static>)> {
     let x = noise(30, 40);
     vec![
         ("one row", pool(noise(1, 3))),
@@ -37,7 +37,7 @@ fn strategies() -> impl Iterator<Item = Strategy> {
 
 fn run_to_end(
     strategy: &Strategy,
-    pool: &Pool,
+    pool: &Pool<'_>,
     label: fn(usize) -> f64,
     done: &[usize],
 ) -> Vec<usize> {
@@ -92,6 +92,23 @@ fn every_strategy_leaves_twins_for_last_and_skipped_rows_alone() {
 }
 
 #[test]
+fn every_strategy_picks_alike_from_rows_in_any_layout() {
+    let distinct = noise(150, 5);
+    let x = Mat::from_fn(200, 5, |i, j| distinct[(i % 150, j)]);
+    let (transposed, owned) = (x.transpose().to_owned(), pool(x));
+    let by_row =
+        Pool::borrowing(transposed.transpose(), Settings::default(), Seed::new(0)).unwrap();
+    for strategy in strategies() {
+        let [first, second] = [&owned, &by_row].map(|pool| {
+            let mut learner = Learner::new(pool, &strategy, 1).avoiding_twins();
+            learner.observe(0, &[Cell::Pending]).unwrap();
+            learner.run(20, |row| (row as f64).sin()).unwrap()
+        });
+        assert_eq!(first, second, "{strategy}");
+    }
+}
+
+#[test]
 fn every_strategy_returns_to_rows_that_lack_one_target() {
     let pool = pool(noise(10, 2));
     for strategy in strategies() {
@@ -117,7 +134,7 @@ fn random_starts_are_shared() {
 }
 
 /// Blobs of the given sizes, far apart on a line. The first row of each is its centre.
-fn blobs(sizes: &[usize]) -> Pool {
+fn blobs(sizes: &[usize]) -> Pool<'static> {
     let blob = |(blob, &size): (usize, &usize)| {
         (0..size).map(move |i| {
             blob as f64 * 100.0

@@ -22,7 +22,7 @@ const CLUSTERING_WORK: usize = 30_000_000;
 pub(crate) struct Sample {
     /// For each row of the pool, its position in the sheet.
     pub(crate) rows: Vec<usize>,
-    pub(crate) pool: Pool,
+    pub(crate) pool: Pool<'static>,
     standardiser: Standardiser,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::calls::{bad_value, run};
 use crate::campaign::parse;
-use crate::matrix::{copy, view};
+use crate::matrix::view;
 use fewlabel_alr_strategies::{Cell, Learner, Pool, Seed, Settings};
 use fewlabel_linalg::Standardiser;
 use fewlabel_stats::Alternative;
@@ -33,8 +33,11 @@ pub(crate) fn next_rows(
         (view(&x)?, parse("n", &request.count)?, parse("strategy", &request.strategy)?);
     let seed = Seed::new(parse("seed", &request.seed)?);
     run(py, 0, || {
-        let x = if request.standardise { Standardiser::fit(x)?.apply(x) } else { copy(x) };
-        let pool = Pool::new(x, Settings::default(), seed)?;
+        let pool = if request.standardise {
+            Pool::new(Standardiser::fit(x)?.apply(x), Settings::default(), seed)?
+        } else {
+            Pool::borrowing(x, Settings::default(), seed)?
+        };
         let mut learner = Learner::new(&pool, &strategy, request.targets).avoiding_twins();
         let unmeasured =
             |row: &usize| match (request.pending.contains(row), request.skipped.contains(row)) {

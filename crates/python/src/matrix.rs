@@ -1,7 +1,7 @@
 //! NumPy's matrices as faer's, and back.
 
 use crate::calls::bad_value;
-use faer::{Mat, MatRef};
+use faer::MatRef;
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -36,16 +36,6 @@ pub(crate) fn view<'a, T: Element>(array: &'a PyReadonlyArray2<'_, T>) -> PyResu
     } else {
         MatRef::from_column_major_slice(values, rows, columns)
     })
-}
-
-/// A column-major copy. Going by strips reads rows in C order once, and not once for each column.
-pub(crate) fn copy(x: MatRef<'_, f64>) -> Mat<f64> {
-    const STRIP_ROWS: usize = 128;
-    let mut copy = Mat::with_capacity(x.nrows(), x.ncols());
-    for rows in (STRIP_ROWS..x.nrows()).step_by(STRIP_ROWS).chain([x.nrows()]) {
-        copy.resize_with(rows, x.ncols(), |i, j| x[(i, j)]);
-    }
-    copy
 }
 
 pub(crate) type Matrix<'py> = Bound<'py, PyArray2<f64>>;

@@ -23,7 +23,7 @@ pub trait Score: Send {
 
 /// All that is known of one target at one step. Lists of rows are sorted.
 pub struct Query<'a> {
-    pool: &'a Pool,
+    pool: &'a Pool<'a>,
     seed: Seed,
     measured: Vec<usize>,
     labels: Vec<f64>,
@@ -33,7 +33,7 @@ pub struct Query<'a> {
 
 impl<'a> Query<'a> {
     pub(crate) fn new(
-        pool: &'a Pool,
+        pool: &'a Pool<'a>,
         seed: Seed,
         cells: impl IntoIterator<Item = (usize, Cell)>,
     ) -> Self {
@@ -54,7 +54,7 @@ impl<'a> Query<'a> {
     }
 
     /// The pool.
-    pub fn pool(&self) -> &'a Pool {
+    pub fn pool(&self) -> &'a Pool<'a> {
         self.pool
     }
 

@@ -8,7 +8,7 @@ use faer::linalg::solvers::SolveLstsq;
 
 const MEASURED: [usize; 8] = [0, 3, 4, 9, 12, 20, 21, 30];
 
-fn pool() -> Pool {
+fn pool() -> Pool<'static> {
     let mut rng = Seed::new(1).rng();
     let inputs = Mat::from_fn(300, 3, |_, _| rng.random_range(-2.0..2.0));
     Pool::new(inputs, Settings::default(), Seed::new(0)).unwrap()
@@ -19,16 +19,16 @@ fn label(row: usize) -> f64 {
     (row as f64).cos()
 }
 
-fn query(pool: &Pool) -> Query<'_> {
+fn query<'a>(pool: &'a Pool<'a>) -> Query<'a> {
     Query::new(pool, Seed::new(5), MEASURED.map(|row| (row, Cell::Measured(label(row)))))
 }
 
-fn distance(pool: &Pool, a: usize, b: usize) -> f64 {
+fn distance(pool: &Pool<'_>, a: usize, b: usize) -> f64 {
     (pool.inputs().row(a) - pool.inputs().row(b)).norm_l2()
 }
 
 /// Ridge as least squares, with a column of ones and √λ·I stacked below.
-fn predict(pool: &Pool, training: &[usize], row: usize) -> f64 {
+fn predict(pool: &Pool<'_>, training: &[usize], row: usize) -> f64 {
     let n = training.len();
     let design = |row: usize, j: usize| if j == 3 { 1.0 } else { pool.inputs()[(row, j)] };
     let a = Mat::from_fn(n + 3, 4, |i, j| {
@@ -40,13 +40,13 @@ fn predict(pool: &Pool, training: &[usize], row: usize) -> f64 {
     (0..4).map(|j| w[(j, 0)] * design(row, j)).sum()
 }
 
-fn members(pool: &Pool, row: usize) -> Vec<f64> {
+fn members(pool: &Pool<'_>, row: usize) -> Vec<f64> {
     let rows = |sample: &Vec<usize>| sample.iter().map(|&i| MEASURED[i]).collect::<Vec<_>>();
     bootstraps(&query(pool)).iter().map(|sample| predict(pool, &rows(sample), row)).collect()
 }
 
 #[track_caller]
-fn check(scorer: Scorer, definition: impl Fn(&Pool, usize) -> f64) {
+fn check(scorer: Scorer, definition: impl Fn(&Pool<'_>, usize) -> f64) {
     let (pool, candidates) = (pool(), Vec::from_iter(200..300));
     let scores = scorer.build().score(&query(&pool), &candidates).unwrap();
     assert_eq!(scores.len(), 100);

@@ -121,7 +121,7 @@ impl Protocol {
         let size = ((self.pool_share * y.len() as f64).round() as usize).clamp(2, y.len() - 1);
         let (x, y) =
             (select_rows(x, &order), order.iter().map(|&row| y[row]).collect::<Vec<f64>>());
-        let pool = Pool::new(x.subrows(0, size).to_owned(), self.settings.clone(), seed)?;
+        let pool = Pool::borrowing(x.subrows(0, size), self.settings.clone(), seed)?;
         let mut run = Run { labels: self.label_counts(&pool), methods: BTreeMap::new() };
         for method in methods {
             let picks =
@@ -155,7 +155,7 @@ impl Protocol {
         Ok(run)
     }
 
-    fn label_counts(&self, pool: &Pool) -> Vec<usize> {
+    fn label_counts(&self, pool: &Pool<'_>) -> Vec<usize> {
         let (first, span) = (pool.start_rows(), pool.budget() - pool.start_rows());
         let steps = self.checkpoints.map_or(span, |count| span.min(count - 1));
         (0..=steps)
