@@ -8,6 +8,10 @@ mod reproduce;
 use clap::Parser;
 use std::path::Path;
 
+/// The command's own, so that benchmarks time what users run.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {

@@ -7,6 +7,9 @@ mod estimators;
 mod frames;
 mod matrix;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]

@@ -125,6 +125,20 @@ impl Column {
         (0..self.ends.len()).map(|row| self.get(row))
     }
 
+    /// Makes room for `factor` times the cells so far, which saves copying them as they come.
+    pub(crate) fn expect_growth(&mut self, factor: f64) {
+        let more = |length: usize| (length as f64 * (factor - 1.0)) as usize;
+        self.text.reserve(more(self.text.len()));
+        self.ends.reserve(more(self.ends.len()));
+    }
+
+    /// Each cell's text as bytes, which are quicker to cut out. A stored number has none.
+    pub(crate) fn bytes(&self) -> impl Iterator<Item = &[u8]> {
+        self.ends.iter().scan(0, |start, &end| {
+            Some(&self.text.as_bytes()[std::mem::replace(start, end as usize)..end as usize])
+        })
+    }
+
     /// The text of all cells run together, for a quick look at which characters occur.
     pub(crate) fn all_text(&self) -> &str {
         &self.text

@@ -1,6 +1,8 @@
 //! Collects the rows of any format into a sheet, within the limits.
 
+use crate::write::unguarded;
 use crate::{Column, Error, Layout, Sheet, Value, limits};
+use csv::StringRecord;
 
 pub(super) struct Builder<'a> {
     sheet: Sheet,
@@ -57,22 +59,61 @@ impl<'a> Builder<'a> {
         number: usize,
         mut cells: impl ExactSizeIterator<Item = Value<'v>> + Clone,
     ) -> Result<(), Error> {
+        if self.admit(number, cells.clone())? {
+            for column in 0..self.sheet.columns.len() {
+                let value = cells.next().unwrap_or(Value::EMPTY);
+                if let Value::Text(text) = value {
+                    self.count_text(number, text)?;
+                }
+                self.sheet.columns[column].push(value);
+            }
+        }
+        Ok(())
+    }
+
+    /// The same for numbered rows of a text file. Filling one column at a time suits the cache.
+    pub(super) fn push_records(&mut self, records: &[(usize, StringRecord)]) -> Result<(), Error> {
+        let mut admitted = Vec::with_capacity(records.len());
+        for (number, record) in records {
+            let cells = (0..record.len()).map(|cell| unguarded(&record[cell]));
+            if self.admit(*number, cells.clone().map(Value::Text))? {
+                if record.as_slice().len() > limits::CELL_CHARACTERS {
+                    cells.clone().try_for_each(|text| self.count_text(*number, text))?;
+                }
+                admitted.push(record);
+            }
+        }
+        for (position, column) in self.sheet.columns.iter_mut().enumerate() {
+            for record in &admitted {
+                column.push(Value::Text(record.get(position).map_or("", unguarded)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the share of the file that the rows so far came from.
+    pub(super) fn expect_the_rest(&mut self, share: f64) {
+        let most = limits::ROWS.min(limits::CELLS / self.sheet.columns.len().max(1));
+        // A little to spare, since running out by one cell would copy them all.
+        let factor = (1.1 / share).min(most as f64 / self.sheet.rows().max(1) as f64);
+        self.sheet.columns.iter_mut().for_each(|column| column.expect_growth(factor));
+    }
+
+    /// Checks a row's shape and numbers it. `false` for a row that is left out.
+    fn admit<'v>(
+        &mut self,
+        number: usize,
+        cells: impl ExactSizeIterator<Item = Value<'v>> + Clone,
+    ) -> Result<bool, Error> {
         if number <= self.sheet.header_row
             || self.layout.skips(number)
             || cells.clone().all(Value::is_empty)
         {
-            return Ok(());
+            return Ok(false);
         }
         let (count, width) = (cells.len(), self.sheet.columns.len());
         Sheet::check_size(&self.sheet.name, self.sheet.rows() + 1, width)?;
-        for column in 0..width {
-            let value = cells.next().unwrap_or(Value::EMPTY);
-            if let Value::Text(text) = value {
-                self.count_text(number, text)?;
-            }
-            self.sheet.columns[column].push(value);
-        }
-        if count < self.least_cells || !cells.all(Value::is_empty) {
+        if count < self.least_cells || count > width && !cells.skip(width).all(Value::is_empty) {
             return Err(self.ragged(number, count));
         }
         // Empty cells past the header are harmless when every row has them. Otherwise a stray
@@ -83,7 +124,7 @@ impl<'a> Builder<'a> {
             return Err(self.ragged(wider, most));
         }
         self.sheet.row_numbers.push(number as u32);
-        Ok(())
+        Ok(true)
     }
 
     /// For text, where a row's length can reveal a stray delimiter.

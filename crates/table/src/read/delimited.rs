@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::header::{self, HEAD_ROWS, HeadRow};
 use crate::write::unguarded;
-use crate::{Error, Layout, Sheet, Value, limits};
+use crate::{Error, Layout, Sheet, limits};
 use csv::StringRecord;
 
 /// Enough to be worth another thread, and few enough to stay in cache.
@@ -43,18 +43,19 @@ pub(super) fn read(
     let mut records = Records { has_quotes, ..Records::new(text, delimiter) };
     let size = BATCH_CELLS.div_ceil(header.cells.len().max(1));
     let (mut ready, mut next) = (Vec::new(), Vec::new());
+    let mut ready_end = 0;
     // One thread splits the next batch into cells while another adds the last to the columns.
-    loop {
-        let add = |(number, record): &(usize, StringRecord)| {
-            builder
-                .push(*number, (0..record.len()).map(|cell| Value::Text(unguarded(&record[cell]))))
-        };
+    for batch in 0.. {
         let (added, split) =
-            rayon::join(|| ready.iter().try_for_each(add), || records.fill(file, &mut next, size));
+            rayon::join(|| builder.push_records(&ready), || records.fill(file, &mut next, size));
         added.and(split)?;
         if next.is_empty() {
             break;
         }
+        if batch == 1 {
+            builder.expect_the_rest(ready_end as f64 / text.len() as f64);
+        }
+        ready_end = records.reader.position().byte();
         std::mem::swap(&mut ready, &mut next);
     }
     Ok(Sheet { comma_separated: delimiter == b',', ..builder.finish()? })

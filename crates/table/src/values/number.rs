@@ -47,7 +47,7 @@ fn parse_any(text: &str, mark: Decimal) -> Option<(f64, &str)> {
 /// Nearly every cell is a sign, a few digits and a mark. Its digits and its power of ten are both
 /// exact in `f64`, so their quotient is rounded correctly.
 #[inline(always)]
-fn parse_short(text: &[u8], mark: Decimal) -> Option<f64> {
+pub(super) fn parse_short(text: &[u8], mark: Decimal) -> Option<f64> {
     const POWERS: [f64; 15] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
     let is_negative = *text.first()? == b'-';

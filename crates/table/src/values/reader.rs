@@ -125,9 +125,11 @@ impl<'a> Reader<'a> {
         };
         // Codes such as 1A and 2B have neither one unit nor a space before it; 5 mg and 2 g have the space.
         let spaced = || cells.iter().filter(|value| value.trimmed().contains(' ')).count();
+        let bare = units.iter().filter(|unit| unit.is_empty()).count();
         if mostly_dates(self.spelling.date_format.as_slice()) {
             Kind::Dates
-        } else if mostly(units.len()) && (mostly(commonest(&units).1) || mostly(spaced())) {
+        } else if mostly(units.len()) && (mostly(bare.max(commonest(&units).1)) || mostly(spaced()))
+        {
             Kind::Numbers
         } else if mostly_dates(&ORDERS) {
             Kind::Dates
@@ -145,7 +147,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Numbers, Error> {
         let mark = self.mark(column)?;
         let units = self.cells(column).filter_map(unit_of).take(VOTERS);
-        let mut unit = commonest(&Vec::from_iter(units.filter(|unit| !unit.is_empty()))).0;
+        let mut unit = commonest(&Vec::from_iter(units)).0;
         let bare = self
             .cells(column)
             .filter(|&value| unit_of(value).is_some())
@@ -154,38 +156,16 @@ impl<'a> Reader<'a> {
         if bare.map(|bare| if bare { 1 } else { -1 }).sum::<i32>() >= 0 {
             unit = "";
         }
-        let mut values = Vec::with_capacity(self.sheet.rows());
-        for (row, value) in self.cells(column).enumerate() {
-            let parsed = match value {
-                Value::Text(text) => number::parse(text, mark),
-                Value::Number(number) => Some((number, "")).filter(|_| number.is_finite()),
+        let mut values = vec![0.0; self.sheet.rows()];
+        let cells = self.sheet.columns[column].bytes().zip(&mut values);
+        for (row, (text, value)) in cells.enumerate() {
+            let number = match number::parse_short(text, mark) {
+                Some(number) if unit.is_empty() => number,
+                _ => read_in_unit(self.sheet.columns[column].get(row), mark, unit, words)
+                    .map_err(|problem| self.refuse(row, column, &problem, remedy))?,
             };
-            values.push(match parsed {
-                // Adding zero turns −0 into 0.
-                Some((number, "")) if unit.is_empty() => number + 0.0,
-                Some((number, own)) if is_same_unit(own, unit) || number == 0.0 => number + 0.0,
-                None if value.is_gap() || value.is_one_of(words) => f64::NAN,
-                _ => {
-                    let problem = match (parsed, unit_of(value), mark) {
-                        (Some(_), ..) if unit.is_empty() => {
-                            "has more than a number, unlike the other cells".into()
-                        }
-                        (Some(_), ..) => {
-                            format!("is not in {}, as the other cells are", quoted(unit))
-                        }
-                        (None, Some(_), Decimal::Point) if matches!(value, Value::Text(_)) => {
-                            "has a decimal comma, but the column is read with --decimal point"
-                                .into()
-                        }
-                        (None, Some(_), Decimal::Comma) if matches!(value, Value::Text(_)) => {
-                            "has a decimal point, but the column is read with --decimal comma"
-                                .into()
-                        }
-                        _ => "is not a finite number".into(),
-                    };
-                    return Err(self.refuse(row, column, &problem, remedy));
-                }
-            });
+            // Adding zero turns −0 into 0.
+            *value = number + 0.0;
         }
         Ok(Numbers { values, unit: unit.into(), mark: Some(mark) })
     }
@@ -276,6 +256,33 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// A cell's number, NaN for a gap or one of the `words`, or else what is wrong with it.
+#[inline(never)]
+fn read_in_unit(
+    value: Value<'_>,
+    mark: Decimal,
+    unit: &str,
+    words: &[&str],
+) -> Result<f64, String> {
+    let (parsed, is_text) = match value {
+        Value::Text(text) => (number::parse(text, mark), true),
+        Value::Number(number) => (Some((number, "")).filter(|_| number.is_finite()), false),
+    };
+    match parsed {
+        Some((number, "")) if unit.is_empty() => Ok(number),
+        Some((number, own)) if is_same_unit(own, unit) || number == 0.0 => Ok(number),
+        Some(_) if unit.is_empty() => Err("has more than a number, unlike the other cells".into()),
+        Some(_) => Err(format!("is not in {}, as the other cells are", quoted(unit))),
+        None if value.is_gap() || value.is_one_of(words) => Ok(f64::NAN),
+        None if is_text && unit_of(value).is_some() => Err(match mark {
+            Decimal::Point => "has a decimal comma, but the column is read with --decimal point",
+            Decimal::Comma => "has a decimal point, but the column is read with --decimal comma",
+        }
+        .into()),
+        None => Err("is not a finite number".into()),
+    }
+}
+
 /// Case counts in the first letter of a symbol alone: mPa is not MPa, but Mpa is, and Days is days.
 fn is_same_unit(a: &str, b: &str) -> bool {
     let milli_or_mega =
@@ -287,9 +294,11 @@ fn is_same_unit(a: &str, b: &str) -> bool {
             && (a.len() == b.len() || a.len().min(b.len()) > 2)
 }
 
-/// The text that occurs most, and how often.
-fn commonest<'a>(texts: &[&'a str]) -> (&'a str, usize) {
+/// The unit that occurs most, and how often. Bare numbers do not count.
+fn commonest<'a>(units: &[&'a str]) -> (&'a str, usize) {
     let mut counts = HashMap::new();
-    texts.iter().for_each(|&text| *counts.entry(text).or_default() += 1);
-    counts.into_iter().max_by_key(|&(text, count)| (count, text)).unwrap_or(("", 0))
+    for &unit in units.iter().filter(|unit| !unit.is_empty()) {
+        *counts.entry(unit).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|&(unit, count)| (count, unit)).unwrap_or(("", 0))
 }
