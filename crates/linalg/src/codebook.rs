@@ -79,68 +79,95 @@ impl Codebook {
         let task_rows = blocks_per_task(x.ncols(), codewords).max(4) * BLOCK;
         let mut found = vec![Nearest::default(); x.nrows() * self.groups.len()];
         let tasks = found.par_chunks_mut(task_rows * self.groups.len()).enumerate();
-        tasks.try_for_each_init(Scratch::default, |scratch, (task, found)| {
+        let search = |buffers: &mut Buffers, (task, found): (usize, &mut [Nearest])| {
             Interrupt::check()?;
-            let rows = x.subrows(task * task_rows, found.len() / self.groups.len());
-            let finite = Arch::new().dispatch(Search { codebook: self, x: rows, scratch, found });
-            if finite { Ok(()) } else { check_matrix(x) }
-        })?;
+            for (number, found) in found.chunks_mut(BLOCK * self.groups.len()).enumerate() {
+                let rows = buffers.exact.chunks_exact_mut(x.ncols());
+                for (lane, row) in rows.take(found.len() / self.groups.len()).enumerate() {
+                    read_row(x, task * task_rows + number * BLOCK + lane, row);
+                }
+                if !self.search_block(buffers, found) {
+                    return check_matrix(x);
+                }
+            }
+            Ok(())
+        };
+        tasks.try_for_each_init(|| Buffers::new(self), search)?;
         Ok(found)
+    }
+
+    /// Searches for the rows in `buffers.exact`, and says whether all were finite. It is not
+    /// generic, so the kernels are compiled once, here, and not again in each caller's crate.
+    fn search_block(&self, buffers: &mut Buffers, found: &mut [Nearest]) -> bool {
+        Arch::new().dispatch(Search { codebook: self, buffers, found })
     }
 }
 
-struct Search<'a, T> {
+/// One block of rows, in each form that the search needs.
+struct Buffers {
+    exact: Vec<f64>,
+    row: Vec<f64>,
+    in_frame: Vec<f32>,
+    block: Vec<Lanes>,
+    sketch: Vec<Lanes>,
+    scratch: Scratch,
+}
+
+impl Buffers {
+    fn new(codebook: &Codebook) -> Self {
+        let columns = codebook.frame.columns();
+        let sketch_columns = codebook.sieves.as_ref().map_or(0, |sieves| sieves.0.columns());
+        Self {
+            exact: vec![0.0; BLOCK * columns],
+            row: vec![0.0; columns],
+            in_frame: vec![0.0; BLOCK * columns],
+            block: vec![Lanes::ZERO; columns],
+            sketch: vec![Lanes::ZERO; sketch_columns],
+            scratch: Scratch::default(),
+        }
+    }
+}
+
+struct Search<'a> {
     codebook: &'a Codebook,
-    x: MatRef<'a, T>,
-    scratch: &'a mut Scratch,
+    buffers: &'a mut Buffers,
     found: &'a mut [Nearest],
 }
 
-impl<T: Real> WithSimd for Search<'_, T> {
-    /// Whether every value was finite.
+impl WithSimd for Search<'_> {
     type Output = bool;
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> bool {
-        let (Codebook { frame, groups, sieves, exact }, columns) = (self.codebook, self.x.ncols());
-        let (mut row, mut rows) = (vec![0.0; columns], vec![0.0; BLOCK * columns]);
-        let mut block = vec![Lanes::ZERO; columns];
-        let mut sketch = vec![Lanes::ZERO; sieves.as_ref().map_or(0, |sieves| sieves.0.columns())];
-        for (number, found) in self.found.chunks_mut(BLOCK * groups.len()).enumerate() {
-            let x = self.x.subrows(number * BLOCK, found.len() / groups.len());
-            if !frame.enter_into(x, &mut row, &mut rows) {
-                return false;
+        let Codebook { frame, groups, sieves, exact: codewords } = self.codebook;
+        let Buffers { exact, row, in_frame, block, sketch, scratch } = self.buffers;
+        let (rows, columns) = (self.found.len() / groups.len(), frame.columns());
+        let (exact, in_frame) = (&exact[..rows * columns], &mut in_frame[..rows * columns]);
+        if !frame.enter_into(MatRef::from_row_major_slice(exact, rows, columns), row, in_frame) {
+            return false;
+        }
+        Lanes::transpose(in_frame, block);
+        if let Some((sketcher, _)) = sieves {
+            sketcher.sketch(simd, block, sketch);
+        }
+        let mut first = 0;
+        for (group, centres) in groups.iter().enumerate() {
+            let indices = if let Some((_, sieves)) = sieves
+                && let Some(indices) =
+                    sieves[group].nearest(simd, in_frame, [sketch, &[]], centres, scratch)
+            {
+                indices
+            } else {
+                nearest_in_block(simd, block, centres)
+            };
+            let places = self.found.chunks_exact_mut(groups.len());
+            for ((found, row), index) in places.zip(exact.chunks_exact(columns)).zip(indices) {
+                let index = index as usize;
+                // Measured afresh: the ranking score loses small distances to cancellation.
+                let codeword = &codewords[(first + index) * columns..][..columns];
+                found[group] = Nearest { index, squared_distance: squared_distance(row, codeword) };
             }
-            Lanes::transpose(&rows, &mut block);
-            if let Some((sketcher, _)) = sieves {
-                sketcher.sketch(simd, &block, &mut sketch);
-            }
-            for (group, centres) in groups.iter().enumerate() {
-                let indices = if let Some((_, sieves)) = sieves
-                    && let rows = &rows[..x.nrows() * columns]
-                    && let Some(indices) =
-                        sieves[group].nearest(simd, rows, [&sketch, &[]], centres, self.scratch)
-                {
-                    indices
-                } else {
-                    nearest_in_block(simd, &block, centres)
-                };
-                for (found, index) in found.chunks_exact_mut(groups.len()).zip(indices) {
-                    found[group].index = index as usize;
-                }
-            }
-            // Measured afresh: the ranking score loses small distances to cancellation.
-            for (lane, found) in found.chunks_exact_mut(groups.len()).enumerate() {
-                read_row(x, lane, &mut row);
-                let mut first = 0;
-                for (found, centres) in found.iter_mut().zip(groups) {
-                    found.squared_distance = squared_distance(
-                        &row,
-                        &exact[(first + found.index) * columns..][..columns],
-                    );
-                    first += centres.count();
-                }
-            }
+            first += centres.count();
         }
         true
     }
