@@ -8,9 +8,10 @@ import sys
 import warnings
 
 import pandas as pd
-from timing import FOLDER, Array, report
+from timing import FOLDER, THREADS, Array, report
 
 PATH = FOLDER / "table.csv"
+pd.set_option("mode.max_threads", THREADS)
 
 
 def fit_and_predict(x: Array, y: Array) -> object:

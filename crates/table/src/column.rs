@@ -125,6 +125,20 @@ impl Column {
         (0..self.ends.len()).map(|row| self.get(row))
     }
 
+    /// The same, but quick to pass over those with no text at all.
+    pub(crate) fn values_without_empty_text(&self) -> impl Iterator<Item = Value<'_>> {
+        let rows = self.bytes().enumerate();
+        rows.filter(|(row, text)| !text.is_empty() || *row < self.numbers.len())
+            .map(|(row, _)| self.get(row))
+    }
+
+    /// Adds the cells of a column that stores no numbers.
+    pub(crate) fn append_text(&mut self, later: &Self) {
+        let shift = self.text.len() as u32;
+        self.text.push_str(&later.text);
+        self.ends.extend(later.ends.iter().map(|end| end + shift));
+    }
+
     /// Makes room for `factor` times the cells so far, which saves copying them as they come.
     pub(crate) fn expect_growth(&mut self, factor: f64) {
         let more = |length: usize| (length as f64 * (factor - 1.0)) as usize;

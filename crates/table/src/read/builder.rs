@@ -3,7 +3,9 @@
 use crate::write::unguarded;
 use crate::{Column, Error, Layout, Sheet, Value, limits};
 use csv::StringRecord;
+use rayon::prelude::*;
 
+#[derive(Clone)]
 pub(super) struct Builder<'a> {
     sheet: Sheet,
     layout: &'a Layout,
@@ -53,6 +55,22 @@ impl<'a> Builder<'a> {
         Ok(builder)
     }
 
+    pub(super) fn file(&self) -> &str {
+        &self.sheet.name
+    }
+
+    pub(super) fn header_row(&self) -> usize {
+        self.sheet.header_row
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.sheet.columns.len()
+    }
+
+    pub(super) fn skips_rows(&self) -> bool {
+        !self.layout.skip_rows.is_empty()
+    }
+
     /// Adds a row, unless it is empty, skipped or not under the header.
     pub(super) fn push<'v>(
         &mut self,
@@ -60,7 +78,7 @@ impl<'a> Builder<'a> {
         mut cells: impl ExactSizeIterator<Item = Value<'v>> + Clone,
     ) -> Result<(), Error> {
         if self.admit(number, cells.clone())? {
-            for column in 0..self.sheet.columns.len() {
+            for column in 0..self.width() {
                 let value = cells.next().unwrap_or(Value::EMPTY);
                 if let Value::Text(text) = value {
                     self.count_text(number, text)?;
@@ -91,9 +109,22 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// Adds the rows of a later part of the same text, whose numbers are too low by `shift`.
+    pub(super) fn append(&mut self, later: Self, shift: usize) -> Result<(), Error> {
+        Sheet::check_size(self.file(), self.sheet.rows() + later.sheet.rows(), self.width())?;
+        if let Some((number, count)) = later.first_row {
+            self.check_like_the_first(number + shift, count)?;
+        }
+        let Sheet { columns, row_numbers, .. } = later.sheet;
+        self.sheet.row_numbers.extend(row_numbers.iter().map(|number| number + shift as u32));
+        let pairs = self.sheet.columns.par_iter_mut().zip(columns);
+        pairs.for_each(|(column, later)| column.append_text(&later));
+        Ok(())
+    }
+
     /// Takes the share of the file that the rows so far came from.
     pub(super) fn expect_the_rest(&mut self, share: f64) {
-        let most = limits::ROWS.min(limits::CELLS / self.sheet.columns.len().max(1));
+        let most = limits::ROWS.min(limits::CELLS / self.width().max(1));
         // A little to spare, since running out by one cell would copy them all.
         let factor = (1.1 / share).min(most as f64 / self.sheet.rows().max(1) as f64);
         self.sheet.columns.iter_mut().for_each(|column| column.expect_growth(factor));
@@ -111,20 +142,26 @@ impl<'a> Builder<'a> {
         {
             return Ok(false);
         }
-        let (count, width) = (cells.len(), self.sheet.columns.len());
+        let (count, width) = (cells.len(), self.width());
         Sheet::check_size(&self.sheet.name, self.sheet.rows() + 1, width)?;
         if count < self.least_cells || count > width && !cells.skip(width).all(Value::is_empty) {
             return Err(self.ragged(number, count));
         }
-        // Empty cells past the header are harmless when every row has them. Otherwise a stray
-        // delimiter has pushed a row's empty target out, and an input into its place.
-        let first = *self.first_row.get_or_insert((number, count));
-        let (wider, most) = if count > first.1 { (number, count) } else { first };
-        if self.is_delimited && count != first.1 && most > width {
-            return Err(self.ragged(wider, most));
-        }
+        self.check_like_the_first(number, count)?;
         self.sheet.row_numbers.push(number as u32);
         Ok(true)
+    }
+
+    /// Empty cells past the header are harmless when every row has them. Otherwise a stray
+    /// delimiter has pushed a row's empty target out, and an input into its place.
+    #[inline]
+    fn check_like_the_first(&mut self, number: usize, count: usize) -> Result<(), Error> {
+        let first = *self.first_row.get_or_insert((number, count));
+        let (wider, most) = if count > first.1 { (number, count) } else { first };
+        if self.is_delimited && count != first.1 && most > self.width() {
+            return Err(self.ragged(wider, most));
+        }
+        Ok(())
     }
 
     /// For text, where a row's length can reveal a stray delimiter.

@@ -1,11 +1,13 @@
 //! From a file's bytes to a sheet.
 
+mod body;
 mod builder;
 mod delimited;
 mod header;
 mod layout;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod records;
 mod workbook;
 
 use crate::{Column, Error, Sheet, limits};

@@ -100,6 +100,11 @@ impl<'a> Reader<'a> {
         self.sheet.columns[column].values()
     }
 
+    /// The cells that can show how a column is spelt. In a target, they may be few and far apart.
+    fn voters(&self, column: usize) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        self.sheet.columns[column].values_without_empty_text()
+    }
+
     /// Judged on a few thousand cells, spread over the column.
     pub(crate) fn kind(&self, column: usize) -> Kind {
         let sample = |step| {
@@ -146,10 +151,10 @@ impl<'a> Reader<'a> {
         remedy: &str,
     ) -> Result<Numbers, Error> {
         let mark = self.mark(column)?;
-        let units = self.cells(column).filter_map(unit_of).take(VOTERS);
+        let units = self.voters(column).filter_map(unit_of).take(VOTERS);
         let mut unit = commonest(&Vec::from_iter(units)).0;
         let bare = self
-            .cells(column)
+            .voters(column)
             .filter(|&value| unit_of(value).is_some())
             .take(VOTERS)
             .map(|value| unit_of(value) == Some("") && value.trimmed() != "0");
@@ -171,7 +176,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn dates(&self, column: usize, remedy: &str) -> Result<Numbers, Error> {
-        let votes = |column| Votes::count(self.cells(column), read_date);
+        let votes = |column| Votes::count(self.voters(column), read_date);
         let format = match &self.spelling.date_format {
             Some(format) => format,
             None => {
@@ -208,20 +213,22 @@ impl<'a> Reader<'a> {
     }
 
     fn mark(&self, column: usize) -> Result<Decimal, Error> {
-        let has = |column: usize, mark| self.sheet.columns[column].all_text().contains(mark);
-        let has_marks = |column| has(column, '.') || has(column, ',');
+        let has = |column: usize, mark| {
+            memchr::memchr(mark, self.sheet.columns[column].all_text().as_bytes()).is_some()
+        };
+        let has_marks = |column| has(column, b'.') || has(column, b',');
         if self.spelling.decimal.is_some() || !has_marks(column) {
             return Ok(self.spelling.decimal.unwrap_or(Decimal::Point));
         }
         let votes = |column| {
             if has_marks(column) {
-                Votes::count(self.cells(column), read_number)
+                Votes::count(self.voters(column), read_number)
             } else {
                 Votes::default()
             }
         };
         let of_the_file = || match self.file_votes(&self.file_marks, Kind::Numbers, votes) {
-            Votes([0, 0]) if self.sheet.comma_separated && !has(column, ',') => Some(0),
+            Votes([0, 0]) if self.sheet.comma_separated && !has(column, b',') => Some(0),
             votes => votes.unanimous(),
         };
         let advice = "could have a decimal mark or a thousands separator; name the decimal mark with --decimal point or --decimal comma";
