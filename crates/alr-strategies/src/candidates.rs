@@ -10,23 +10,25 @@ use std::cmp::Reverse;
 const OUTERMOST: usize = 2000;
 
 impl Candidates {
+    /// All of `open`, if the rule leaves none.
     pub(crate) fn among(
         self,
         pool: &Pool<'_>,
-        open: &[usize],
+        open: Vec<usize>,
         chosen: &[usize],
     ) -> Result<Vec<usize>, Error> {
-        Ok(match self {
-            Self::All => open.to_vec(),
+        let rows = match self {
+            Self::All => return Ok(open),
             Self::Inliers => {
                 let partition = pool.inlier_clusters()?;
                 open.iter().copied().filter(|&row| partition[row].is_some()).collect()
             }
-            Self::LargestCell => largest_cell(pool, open, chosen),
+            Self::LargestCell => largest_cell(pool, &open, chosen),
             Self::FreeCluster => {
-                largest_free_cluster(&pool.clusters(chosen.len() + 1)?, open, chosen)
+                largest_free_cluster(&pool.clusters(chosen.len() + 1)?, &open, chosen)
             }
-        })
+        };
+        Ok(if rows.is_empty() { open } else { rows })
     }
 }
 

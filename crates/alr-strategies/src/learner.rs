@@ -63,7 +63,9 @@ impl Pick {
 
     /// The first row whose score ties with the highest.
     fn best(rows: &[usize], scores: &[f64]) -> Option<Self> {
-        let top = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let top = scores
+            .iter()
+            .fold(f64::NEG_INFINITY, |top, &score| if score > top { score } else { top });
         let position =
             scores.iter().position(|&score| score == top || score >= top - TIE * top.abs());
         let position = position.unwrap_or(0);
@@ -107,7 +109,7 @@ impl<'a> Learner<'a> {
     /// other rows. The published strategies do not, but anyone who pays for labels wants it.
     #[must_use]
     pub fn avoiding_twins(self) -> Self {
-        Self { twins: Some(Twins::new(self.pool)), ..self }
+        Self { twins: Some(Twins::default()), ..self }
     }
 
     /// Sets what is known of `row`, with one cell for each target.
@@ -142,8 +144,7 @@ impl<'a> Learner<'a> {
         let pick = match self.start(&open, &chosen)? {
             Some(pick) => Some(pick),
             None => {
-                let candidates = self.strategy.candidates.among(self.pool, &open, &chosen)?;
-                let candidates = if candidates.is_empty() { open } else { candidates };
+                let candidates = self.strategy.candidates.among(self.pool, open, &chosen)?;
                 Pick::best(&candidates, &self.score(&candidates, chosen.len())?)
             }
         };
@@ -179,7 +180,8 @@ impl<'a> Learner<'a> {
     }
 
     fn eligible_rows(&mut self) -> Vec<usize> {
-        let mut open = self.open_rows().collect();
+        let mut open = Vec::with_capacity(self.pool.rows());
+        self.open_rows().for_each(|row| open.push(row));
         if let Some(mut twins) = self.twins.take() {
             let measured = self.rows_where(|cells| cells.iter().any(|cell| cell.value().is_some()));
             let unavailable = self.rows_where(|cells| {
@@ -220,7 +222,7 @@ impl<'a> Learner<'a> {
     fn score(&mut self, rows: &[usize], step: usize) -> Result<Vec<f64>, Error> {
         let seed =
             self.pool.seed().named("strategy").named(self.strategy.name()).numbered(step as u64);
-        let (mut totals, targets) = (vec![0.0; rows.len()], self.scorers.len());
+        let (mut totals, targets) = (Vec::new(), self.scorers.len());
         for (target, scorer) in self.scorers.iter_mut().enumerate() {
             let cells = self.known.iter().map(|(&row, cells)| (row, cells[target]));
             let scores = scorer.score(&Query::new(self.pool, seed, cells), rows)?;
@@ -232,6 +234,7 @@ impl<'a> Learner<'a> {
             if targets == 1 {
                 return Ok(scores);
             }
+            totals.resize(rows.len(), 0.0);
             let wanted = |row| self.known.get(row).is_none_or(|cells| cells[target] == Cell::Open);
             let useful =
                 || rows.iter().zip(&scores).enumerate().filter(|(_, (row, _))| wanted(*row));

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod candidates;
+mod fingerprints;
 mod learner;
 mod model;
 mod nearest;

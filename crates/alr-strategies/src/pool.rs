@@ -1,10 +1,11 @@
 //! The rows to choose from, and the clusterings that need no labels.
 
+use crate::fingerprints::fingerprints;
 use crate::{Error, Seed, Settings};
 use faer::{Mat, MatRef};
 use fewlabel_clustering::KMeans;
 use fewlabel_gp::Space;
-use fewlabel_linalg::{Codebook, check_matrix, select_rows};
+use fewlabel_linalg::{Codebook, select_rows};
 use std::collections::HashMap;
 use std::num::NonZeroU16;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -29,6 +30,7 @@ pub struct Pool<'a> {
     inputs: Inputs<'a>,
     /// A copy of borrowed inputs that lie row by row, made when distances are first needed.
     by_column: OnceLock<Mat<f64>>,
+    pub(crate) fingerprints: Vec<u16>,
     settings: Settings,
     seed: Seed,
     partitions: Mutex<HashMap<Key, Partition>>,
@@ -39,6 +41,15 @@ pub struct Pool<'a> {
 enum Inputs<'a> {
     Owned(Mat<f64>),
     Borrowed(MatRef<'a, f64>),
+}
+
+impl Inputs<'_> {
+    fn view(&self) -> MatRef<'_, f64> {
+        match self {
+            Self::Owned(inputs) => inputs.as_ref(),
+            Self::Borrowed(inputs) => *inputs,
+        }
+    }
 }
 
 impl<'a> Pool<'a> {
@@ -58,17 +69,13 @@ impl<'a> Pool<'a> {
 
     fn checked(inputs: Inputs<'a>, settings: Settings, seed: Seed) -> Result<Self, Error> {
         let (by_column, partitions, space) = Default::default();
-        let pool = Self { inputs, by_column, settings, seed, partitions, space };
-        check_matrix(pool.inputs())?;
-        Ok(pool)
+        let fingerprints = fingerprints(inputs.view())?;
+        Ok(Self { inputs, by_column, fingerprints, settings, seed, partitions, space })
     }
 
     /// The inputs.
     pub fn inputs(&self) -> MatRef<'_, f64> {
-        match &self.inputs {
-            Inputs::Owned(inputs) => inputs.as_ref(),
-            Inputs::Borrowed(inputs) => *inputs,
-        }
+        self.inputs.view()
     }
 
     /// The settings.

@@ -6,8 +6,6 @@ use faer::ColRef;
 
 /// Near twins are closer than this share of the typical distance between two rows.
 const NEAR: f64 = 0.1;
-/// A row's inputs hash to one of this many buckets.
-const BUCKETS: usize = 1 << u16::BITS;
 
 /// From the best to pick to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,17 +16,13 @@ enum Kinship {
     EqualToUnavailable,
 }
 
+#[derive(Default)]
 pub(crate) struct Twins {
-    buckets: Vec<u16>,
     squared_radius: Option<f64>,
     unavailable: NearestAnchor,
 }
 
 impl Twins {
-    pub(crate) fn new(pool: &Pool<'_>) -> Self {
-        Self { buckets: buckets(pool), squared_radius: None, unavailable: NearestAnchor::default() }
-    }
-
     /// Keeps the best kind of row that `open` has. Pending and skipped rows are `unavailable`.
     pub(crate) fn hold_back(
         &mut self,
@@ -49,7 +43,8 @@ impl Twins {
                 }
             }
         }
-        let (bucket, mut is_taken) = (|row: usize| self.buckets[row], vec![false; BUCKETS]);
+        let (bucket, mut is_taken) =
+            (|row: usize| pool.fingerprints[row], vec![false; 1 << u16::BITS]);
         measured.iter().for_each(|&row| is_taken[usize::from(bucket(row))] = true);
         for (kinship, &row) in kinships.iter_mut().zip(&*open) {
             let is_twin =
@@ -62,24 +57,11 @@ impl Twins {
                 *kinship = Kinship::EqualToMeasured.max(*kinship);
             }
         }
-        let (best, mut kinships) = (kinships.iter().copied().min(), kinships.into_iter());
-        open.retain(|_| kinships.next() == best);
+        if kinships.iter().copied().max() > Some(Kinship::Unrelated) {
+            let (best, mut kinships) = (kinships.iter().copied().min(), kinships.into_iter());
+            open.retain(|_| kinships.next() == best);
+        }
     }
-}
-
-fn buckets(pool: &Pool<'_>) -> Vec<u16> {
-    let x = pool.inputs();
-    // Adding zero turns −0 into 0.
-    let mixed = |hash: u64, value: &f64| hash.rotate_left(7).wrapping_add((value + 0.0).to_bits());
-    let bucket = |hash: u64| ((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16;
-    if let Some(x) = x.try_as_row_major() {
-        return (0..x.nrows()).map(|i| bucket(x.row(i).as_slice().iter().fold(0, mixed))).collect();
-    }
-    let mut hashes = vec![0; x.nrows()];
-    for column in x.col_iter() {
-        hashes.iter_mut().zip(column.iter()).for_each(|(hash, value)| *hash = mixed(*hash, value));
-    }
-    hashes.into_iter().map(bucket).collect()
 }
 
 fn squared_radius(pool: &Pool<'_>) -> f64 {

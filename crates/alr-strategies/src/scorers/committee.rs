@@ -7,9 +7,11 @@ use crate::nearest::NearestAnchor;
 use faer::{Mat, MatRef, Row};
 use fewlabel_linalg::{Ridge, product, select_rows, squared_distances};
 use rand::RngExt;
+use rayon::prelude::*;
 
-/// Rows whose predictions stay in cache until they are summed.
-const BLOCK_ROWS: usize = 1024;
+/// Rows that stay in cache until their scores are done.
+const BLOCK_ROWS: usize = 768;
+const BLOCKS_PER_TASK: usize = 8;
 
 pub(super) enum Disagreement {
     Variance,
@@ -21,7 +23,6 @@ pub(super) struct Committee {
     without_labels: Farthest,
     measured: NearestAnchor,
     pending: NearestAnchor,
-    squared_norms: Vec<f64>,
 }
 
 impl Committee {
@@ -31,7 +32,6 @@ impl Committee {
             without_labels: Farthest::default(),
             measured: NearestAnchor::default(),
             pending: NearestAnchor::default(),
-            squared_norms: Vec::new(),
         }
     }
 
@@ -67,20 +67,27 @@ impl Score for Committee {
         let members: Vec<Ridge> =
             bootstraps(query).iter().map(|sample| fit(sample)).collect::<Result<_, _>>()?;
         let all = match self.disagreement {
-            Disagreement::Variance => mean_gaps(x, &members, &members, |gap| gap * gap),
+            Disagreement::Variance => {
+                let gaps = Gaps::new(&members, &members);
+                by_blocks(x, |x, scores| gaps.add_means(x, |gap| gap * gap, scores))
+            }
             Disagreement::ModelChange => {
-                if self.squared_norms.is_empty() {
-                    self.squared_norms = vec![0.0; x.nrows()];
-                    squared_distances(x, Row::zeros(x.ncols()).as_ref(), &mut self.squared_norms);
-                }
-                let full = fit(&Vec::from_iter(0..labels.len()))?;
-                let gaps = mean_gaps(x, &members, &[full], f64::abs).into_iter();
-                gaps.zip(&self.squared_norms).map(|(gap, norm)| gap * norm.sqrt()).collect()
+                let gaps = Gaps::new(&members, &[fit(&Vec::from_iter(0..labels.len()))?]);
+                let origin = Row::zeros(x.ncols());
+                by_blocks(x, |x, scores| {
+                    gaps.add_means(x, f64::abs, scores);
+                    let squared_norms = &mut [0.0; BLOCK_ROWS][..scores.len()];
+                    squared_distances(x, origin.as_ref(), squared_norms);
+                    scores
+                        .iter_mut()
+                        .zip(squared_norms)
+                        .for_each(|(gap, norm)| *gap *= norm.sqrt());
+                })
             }
         };
-        let mut scores: Vec<f64> = candidates.iter().map(|&row| all[row]).collect();
         // When the members agree, what is left is rounding noise and must not pick a row.
-        scores.iter_mut().filter(|score| **score < 1e-24).for_each(|score| *score = 0.0);
+        let above_noise = |&row: &usize| if all[row] < 1e-24 { 0.0 } else { all[row] };
+        let mut scores = Vec::from_iter(candidates.iter().map(above_noise));
         if !query.pending.is_empty() {
             self.discount_near_pending(query, candidates, &mut scores);
         }
@@ -88,32 +95,42 @@ impl Score for Committee {
     }
 }
 
-/// For each row, the mean `size` of the gap between a member and the mean of the models `centre`.
-/// A gap between linear models is linear too, so one product gives them all.
-fn mean_gaps(
-    x: MatRef<'_, f64>,
-    members: &[Ridge],
-    centre: &[Ridge],
-    size: impl Fn(f64) -> f64,
-) -> Vec<f64> {
-    let gap = |member: &Ridge, part: &dyn Fn(&Ridge) -> f64| {
-        part(member) - centre.iter().map(part).sum::<f64>() / centre.len() as f64
-    };
-    let slopes = Mat::from_fn(x.ncols(), members.len(), |j, k| {
-        gap(&members[k], &|model| model.weights()[j])
-    });
-    let (mut means, share) = (vec![0.0; x.nrows()], (members.len() as f64).recip());
-    for (block, means) in means.chunks_mut(BLOCK_ROWS).enumerate() {
-        let gaps = product(x.subrows(block * BLOCK_ROWS, means.len()), slopes.as_ref());
-        for (k, member) in members.iter().enumerate() {
-            let offset = gap(member, &Ridge::intercept);
-            means
-                .iter_mut()
-                .zip(gaps.col_as_slice(k))
-                .for_each(|(mean, gap)| *mean += share * size(gap + offset));
+/// A score for each row. `score` gets some rows, and as many zeros to turn into their scores.
+fn by_blocks(x: MatRef<'_, f64>, score: impl Fn(MatRef<'_, f64>, &mut [f64]) + Sync) -> Vec<f64> {
+    let mut scores = vec![0.0; x.nrows()];
+    let blocks = scores.par_chunks_mut(BLOCK_ROWS).with_min_len(BLOCKS_PER_TASK).enumerate();
+    blocks.for_each(|(block, scores)| score(x.subrows(block * BLOCK_ROWS, scores.len()), scores));
+    scores
+}
+
+/// Each member's prediction less a central one. These are linear too, so one product gives them all.
+struct Gaps {
+    slopes: Mat<f64>,
+    offsets: Vec<f64>,
+}
+
+impl Gaps {
+    /// The central prediction is the mean of the models `centre`.
+    fn new(members: &[Ridge], centre: &[Ridge]) -> Self {
+        let gap = |member: &Ridge, part: &dyn Fn(&Ridge) -> f64| {
+            part(member) - centre.iter().map(part).sum::<f64>() / centre.len() as f64
+        };
+        Self {
+            slopes: Mat::from_fn(centre[0].weights().len(), members.len(), |j, k| {
+                gap(&members[k], &|model| model.weights()[j])
+            }),
+            offsets: members.iter().map(|member| gap(member, &Ridge::intercept)).collect(),
         }
     }
-    means
+
+    /// Adds, for each row, the mean `size` of its gaps.
+    fn add_means(&self, x: MatRef<'_, f64>, size: impl Fn(f64) -> f64, means: &mut [f64]) {
+        let (gaps, share) = (product(x, self.slopes.as_ref()), (self.offsets.len() as f64).recip());
+        for (member, offset) in self.offsets.iter().enumerate() {
+            let rows = means.iter_mut().zip(gaps.col_as_slice(member));
+            rows.for_each(|(mean, gap)| *mean += share * size(gap + offset));
+        }
+    }
 }
 
 /// For each member, positions among the labelled rows, drawn with replacement.
