@@ -20,6 +20,8 @@ T = TypeVar("T")
 FOLDER = Path(sys.argv[-1])
 THREADS = int(os.environ.get("OMP_NUM_THREADS", "1"))
 PATIENCE_SECONDS = 3.0
+# A first run pays for imports and cold caches. It stands alone only if it takes this long.
+LONG_SECONDS = 30.0
 MOST_BYTES = 16 << 30
 
 
@@ -43,7 +45,7 @@ def report(work: Callable[[], T], answer: Callable[[T], ArrayLike]) -> None:
     """
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
-    begun, seconds = time.perf_counter(), float("inf")
+    times: list[float] = []
     while True:
         start = time.perf_counter()
         try:
@@ -51,10 +53,13 @@ def report(work: Callable[[], T], answer: Callable[[T], ArrayLike]) -> None:
         except MemoryError:
             print("null")
             return
-        seconds = min(seconds, time.perf_counter() - start)
-        if time.perf_counter() - begun > PATIENCE_SECONDS:
+        end = time.perf_counter()
+        times.append(end - start)
+        if len(times) == 1:
+            deadline = end + PATIENCE_SECONDS
+        if end > deadline or times[0] > LONG_SECONDS:
             break
         del result
     megabytes = peak_megabytes()
     numbers = np.ravel(answer(result)).astype(float).tolist()
-    print(json.dumps({"seconds": seconds, "megabytes": megabytes, "answer": numbers}))
+    print(json.dumps({"seconds": min(times), "megabytes": megabytes, "answer": numbers}))

@@ -8,8 +8,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// Work is repeated for this long, and the fastest repeat counts. `timing.py` does the same.
+/// After a first run, work is repeated for this long. The fastest counts, as in `timing.py`.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// A first run that takes this long stands alone.
+const LONG: Duration = Duration::from_secs(30);
 
 pub(super) enum Contender {
     /// A function that reads the job's folder.
@@ -32,12 +34,13 @@ impl Measurement {
         mut work: impl FnMut() -> Result<T>,
         answer: impl FnOnce(T) -> Result<Vec<f64>>,
     ) -> Result<Self> {
-        let (begun, mut seconds) = (Instant::now(), f64::INFINITY);
+        let (mut first_end, mut fastest) = (None, Duration::MAX);
         loop {
             let start = Instant::now();
             let result = work()?;
-            seconds = seconds.min(start.elapsed().as_secs_f64());
-            if begun.elapsed() > PATIENCE {
+            fastest = fastest.min(start.elapsed());
+            if first_end.get_or_insert_with(Instant::now).elapsed() > PATIENCE || fastest > LONG {
+                let seconds = fastest.as_secs_f64();
                 return Ok(Self { seconds, megabytes: peak_megabytes(), answer: answer(result)? });
             }
         }
