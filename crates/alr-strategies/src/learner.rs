@@ -63,6 +63,7 @@ impl Pick {
 
     /// The first row whose score ties with the highest.
     fn best(rows: &[usize], scores: &[f64]) -> Option<Self> {
+        // A branch that is rarely taken is faster than `f64::max`, which must look for NaN.
         let top = scores
             .iter()
             .fold(f64::NEG_INFINITY, |top, &score| if score > top { score } else { top });

@@ -84,6 +84,7 @@ impl<'a> Records<'a> {
         let raw = &self.text[self.start..self.bytes_read()];
         let raw = raw.strip_suffix(['\r', '\n']).unwrap_or(raw);
         let quoted = |cell: &str| format!("\"{}\"", cell.replace('"', "\"\""));
+        // Only the last cell can be left open, and an equal cell before it must not vouch for it.
         let last = self.record.iter().next_back().filter(|cell| has_break(cell));
         last.is_some_and(|cell| !raw.ends_with(&quoted(cell)))
             || self.record.iter().any(|cell| has_break(cell) && !raw.contains(&quoted(cell)))
