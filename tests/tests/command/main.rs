@@ -7,5 +7,6 @@ mod files;
 mod lab;
 mod label;
 mod manual;
+mod released;
 mod reports;
 mod suggest;
