@@ -1,6 +1,5 @@
 //! Narrows the open rows to those that are scored.
 
-use crate::nearest::visit_distances;
 use crate::{Candidates, Error, Pool};
 use faer::Row;
 use fewlabel_linalg::{select_rows, squared_distances};
@@ -62,7 +61,7 @@ pub(crate) fn largest_free_cluster(
 /// sum of squared distances.
 fn largest_cell(pool: &Pool<'_>, open: &[usize], chosen: &[usize]) -> Vec<usize> {
     let mut cells = vec![(0, f64::INFINITY); pool.rows()];
-    visit_distances(pool, chosen, &mut cells, |cell, anchor, distance| {
+    pool.points().visit_distances(chosen, &mut cells, |cell, anchor, distance| {
         *cell = if distance < cell.1 { (anchor, distance) } else { *cell };
     });
     let mut sizes = vec![0.0; chosen.len().max(1)];
@@ -86,11 +85,11 @@ pub(crate) fn end_of_farthest_pair(pool: &Pool<'_>, open: &[usize]) -> Vec<usize
     rows.truncate(OUTERMOST);
     rows.sort_unstable();
     let (outermost, mut best) = (select_rows(x, &rows), (0, 0.0));
-    for (place, row) in outermost.row_iter().enumerate() {
-        let later = &mut distances[place..rows.len()];
-        squared_distances(outermost.subrows(place, later.len()), row, later);
+    for (position, row) in outermost.row_iter().enumerate() {
+        let later = &mut distances[position..rows.len()];
+        squared_distances(outermost.subrows(position, later.len()), row, later);
         let farthest = later.iter().copied().fold(0.0, f64::max);
-        best = if farthest > best.1 { (place, farthest) } else { best };
+        best = if farthest > best.1 { (position, farthest) } else { best };
     }
     vec![rows[best.0]]
 }

@@ -1,47 +1,8 @@
-//! The labelling loop: takes in what is known of each row, and picks the next.
-//!
-//! **Invariant:** a pick depends on the pool, its seed and the state of the rows, not on the order
-//! in which they were observed. So a campaign can be resumed from a table alone: rows are kept
-//! sorted, and each step's random stream is keyed by the number of rows chosen. Guarded by
-//! `every_strategy_resumes_and_never_repeats`.
+//! The planner with one strategy as its objective.
 
-use crate::candidates::{end_of_farthest_pair, largest_free_cluster};
-use crate::twins::Twins;
-use crate::{Error, Pool, Query, Score, Scorer, Start, Strategy};
-use std::collections::BTreeMap;
-
-/// Scores this close, relative to the best, are tied, so that rounding cannot decide a pick.
-const TIE: f64 = 1e-9;
-
-/// What is known of one target in one row.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Cell {
-    /// Not measured, and free to be picked.
-    Open,
-    /// Being measured.
-    Pending,
-    /// Cannot be measured.
-    Skipped,
-    /// Measured, with a finite value.
-    Measured(f64),
-}
-
-impl Cell {
-    /// The value, if there is one.
-    pub fn value(self) -> Option<f64> {
-        if let Self::Measured(value) = self { Some(value) } else { None }
-    }
-
-    /// Whether a row with these cells can be picked: some target is open and none is pending.
-    fn any_to_pick(cells: &[Self]) -> bool {
-        cells.contains(&Self::Open) && !cells.contains(&Self::Pending)
-    }
-
-    fn is_chosen(self) -> bool {
-        matches!(self, Self::Pending | Self::Measured(_))
-    }
-}
+use crate::objective::StrategyObjective;
+use crate::{Cell, Error, Pool, Score, Strategy};
+use fewlabel_engine::{Planner, Rules};
 
 /// A row to label.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,30 +21,13 @@ impl Pick {
     pub fn score(self) -> f64 {
         self.score
     }
-
-    /// The first row whose score ties with the highest.
-    fn best(rows: &[usize], scores: &[f64]) -> Option<Self> {
-        // A branch that is rarely taken is faster than `f64::max`, which must look for NaN.
-        let top = scores
-            .iter()
-            .fold(f64::NEG_INFINITY, |top, &score| if score > top { score } else { top });
-        let position =
-            scores.iter().position(|&score| score == top || score >= top - TIE * top.abs());
-        let position = position.unwrap_or(0);
-        Some(Self { row: *rows.get(position)?, score: scores[position] })
-    }
 }
 
 /// One strategy at work on one pool.
 pub struct Learner<'a> {
     pool: &'a Pool<'a>,
-    strategy: Strategy,
-    /// One for each target.
-    scorers: Vec<Box<dyn Score + 'a>>,
-    /// The cells of every row that has been picked or observed.
-    known: BTreeMap<usize, Vec<Cell>>,
-    is_open: Vec<bool>,
-    twins: Option<Twins>,
+    planner: Planner<'a>,
+    objective: StrategyObjective<'a>,
 }
 
 impl<'a> Learner<'a> {
@@ -91,26 +35,25 @@ impl<'a> Learner<'a> {
     pub fn new(pool: &'a Pool<'a>, strategy: &Strategy, targets: usize) -> Self {
         Self {
             pool,
-            strategy: strategy.clone(),
-            scorers: (0..targets).map(|_| strategy.scorer.build()).collect(),
-            known: BTreeMap::new(),
-            is_open: vec![targets > 0; pool.rows()],
-            twins: None,
+            planner: Planner::unmeasured(pool.points(), targets, Rules::PUBLISHED),
+            objective: StrategyObjective::new(pool, strategy, targets),
         }
     }
 
     /// Replaces the strategy's scorer, calling `make` once for each target.
     #[must_use]
     pub fn with_scorer<S: Score + 'a>(mut self, mut make: impl FnMut() -> S) -> Self {
-        self.scorers.fill_with(|| Box::new(make()));
+        let scorers = self.planner.results().iter().map(|_| Box::new(make()) as _);
+        self.objective.replace_scorers(scorers.collect());
         self
     }
 
-    /// Picks repeats of known rows, and near twins of pending or skipped rows, only after all
+    /// Picks repeats of known rows, and near duplicates of pending or skipped rows, only after all
     /// other rows. The published strategies do not, but anyone who pays for labels wants it.
+    /// Past 300 pending rows, the built-in scorers only spread further rows out.
     #[must_use]
     pub fn avoiding_twins(self) -> Self {
-        Self { twins: Some(Twins::default()), ..self }
+        Self { planner: self.planner.with_rules(Rules::PRACTICAL), ..self }
     }
 
     /// Sets what is known of `row`, with one cell for each target.
@@ -118,47 +61,28 @@ impl<'a> Learner<'a> {
         self.pool.check_row(row)?;
         fewlabel_linalg::Error::check_count(
             "cells, one for each target",
-            self.scorers.len(),
+            self.planner.results().len(),
             cells.len(),
         )?;
         if cells.iter().filter_map(|cell| cell.value()).any(|value| !value.is_finite()) {
             return Err(fewlabel_linalg::Error::TargetNotFinite { row }.into());
         }
-        self.is_open[row] = Cell::any_to_pick(cells);
-        self.known.insert(row, cells.to_vec());
+        cells
+            .iter()
+            .enumerate()
+            .for_each(|(target, &cell)| self.planner.set(row, target, cell.into()));
         Ok(())
     }
 
     /// The rows that can still be picked.
     pub fn open_rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.pool.rows()).filter(|&row| self.is_open[row])
+        self.planner.open_rows()
     }
 
     /// The best open row, which becomes pending, or `None` once no row is open.
     pub fn pick(&mut self) -> Result<Option<Pick>, Error> {
-        fewlabel_linalg::Interrupt::check()?;
-        let open = self.eligible_rows();
-        if open.is_empty() {
-            return Ok(None);
-        }
-        let chosen = self.rows_where(|cells| cells.iter().any(|cell| cell.is_chosen()));
-        let pick = match self.start(&open, &chosen)? {
-            Some(pick) => Some(pick),
-            None => {
-                let candidates = self.strategy.candidates.among(self.pool, open, &chosen)?;
-                Pick::best(&candidates, &self.score(&candidates, chosen.len())?)
-            }
-        };
-        if let Some(Pick { row, .. }) = pick {
-            let cells =
-                self.known.entry(row).or_insert_with(|| vec![Cell::Open; self.scorers.len()]);
-            cells
-                .iter_mut()
-                .filter(|cell| **cell == Cell::Open)
-                .for_each(|cell| *cell = Cell::Pending);
-            self.is_open[row] = false;
-        }
-        Ok(pick)
+        let choice = self.planner.pick(&mut self.objective)?;
+        Ok(choice.map(|choice| Pick { row: choice.row, score: choice.score }))
     }
 
     /// Picks up to `count` rows for a single target, asking `label` for each before the next.
@@ -174,74 +98,5 @@ impl<'a> Learner<'a> {
             rows.push(row);
         }
         Ok(rows)
-    }
-
-    fn rows_where(&self, test: impl Fn(&[Cell]) -> bool) -> Vec<usize> {
-        self.known.iter().filter(|(_, cells)| test(cells)).map(|(&row, _)| row).collect()
-    }
-
-    fn eligible_rows(&mut self) -> Vec<usize> {
-        let mut open = Vec::with_capacity(self.pool.rows());
-        self.open_rows().for_each(|row| open.push(row));
-        if let Some(mut twins) = self.twins.take() {
-            let measured = self.rows_where(|cells| cells.iter().any(|cell| cell.value().is_some()));
-            let unavailable = self.rows_where(|cells| {
-                cells.contains(&Cell::Pending) || cells.iter().all(|&cell| cell == Cell::Skipped)
-            });
-            twins.hold_back(self.pool, &mut open, &measured, &unavailable);
-            self.twins = Some(twins);
-        }
-        open
-    }
-
-    /// The start's pick, or `None` when the start is over or has no row to offer.
-    fn start(&self, open: &[usize], chosen: &[usize]) -> Result<Option<Pick>, Error> {
-        let pool = self.pool;
-        if chosen.len() >= pool.start_rows() {
-            return Ok(None);
-        }
-        let central =
-            |partition: &[_]| (largest_free_cluster(partition, open, chosen), Scorer::Central);
-        let (rows, scorer) = match self.strategy.start {
-            Start::FarthestPair if chosen.is_empty() => {
-                (end_of_farthest_pair(pool, open), Scorer::Central)
-            }
-            Start::None | Start::FarthestPair => return Ok(None),
-            Start::Random => (open.to_vec(), Scorer::Random),
-            Start::Clusters => central(&pool.clusters(pool.start_rows())?),
-            Start::InlierClusters => central(&pool.inlier_clusters()?),
-        };
-        if rows.is_empty() {
-            return Ok(None);
-        }
-        let query = Query::new(pool, pool.seed().named("start").numbered(chosen.len() as u64), []);
-        Ok(Pick::best(&rows, &scorer.build().score(&query, &rows)?))
-    }
-
-    /// With several targets, a row earns from each target that it is open for, relative to the
-    /// best row for that target. So no target's units outweigh another's.
-    fn score(&mut self, rows: &[usize], step: usize) -> Result<Vec<f64>, Error> {
-        let seed =
-            self.pool.seed().named("strategy").named(self.strategy.name()).numbered(step as u64);
-        let (mut totals, targets) = (Vec::new(), self.scorers.len());
-        for (target, scorer) in self.scorers.iter_mut().enumerate() {
-            let cells = self.known.iter().map(|(&row, cells)| (row, cells[target]));
-            let scores = scorer.score(&Query::new(self.pool, seed, cells), rows)?;
-            fewlabel_linalg::Error::check_count(
-                "scores, one for each candidate",
-                rows.len(),
-                scores.len(),
-            )?;
-            if targets == 1 {
-                return Ok(scores);
-            }
-            totals.resize(rows.len(), 0.0);
-            let wanted = |row| self.known.get(row).is_none_or(|cells| cells[target] == Cell::Open);
-            let useful =
-                || rows.iter().zip(&scores).enumerate().filter(|(_, (row, _))| wanted(*row));
-            let top = useful().fold(f64::MIN_POSITIVE, |top, (_, (_, &score))| top.max(score));
-            useful().for_each(|(position, (_, score))| totals[position] += score / top);
-        }
-        Ok(totals)
     }
 }

@@ -1,21 +1,20 @@
 #![doc = include_str!("../README.md")]
 
 mod candidates;
-mod fingerprints;
 mod learner;
 mod model;
-mod nearest;
+mod objective;
 mod pool;
 mod scorers;
 mod settings;
 mod strategy;
-mod twins;
 
 pub use faer;
+pub use fewlabel_domain::Cell;
 pub use fewlabel_linalg::Penalty;
 pub use fewlabel_seed::Seed;
 pub use fewlabel_stats::{Level, Prediction};
-pub use learner::{Cell, Learner, Pick};
+pub use learner::{Learner, Pick};
 pub use model::{Fitted, Model};
 pub use pool::Pool;
 pub use scorers::{Query, Score};

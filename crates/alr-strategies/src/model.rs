@@ -42,7 +42,7 @@ impl Model {
                 Kind::Guess { value: labels.first().copied().unwrap_or(0.0), labels: labels.len() }
             }
             Self::Ridge => Kind::Ridge(Linear::fit(x, labels, pool.settings().penalty)?.into()),
-            Self::Gp => Kind::Gp(Gp::fit(pool.space()?, x.as_ref(), labels)?.into()),
+            Self::Gp => Kind::Gp(Gp::fit(pool.models()?.space(), x.as_ref(), labels)?.into()),
         }))
     }
 }
@@ -178,11 +178,16 @@ impl Linear {
         moments: impl Iterator<Item = (f64, f64)>,
         level: Level,
     ) -> Vec<Prediction> {
-        let reach = level.reach(self.labels.len() as f64 - 1.0);
+        let t_quantile = level.reach(self.labels.len() as f64 - 1.0);
         let interval = |(value, variance): (f64, f64)| {
             let deviation = variance.sqrt();
-            Prediction::new(value, deviation, value - reach * deviation, value + reach * deviation)
-                .times(self.unit)
+            Prediction::new(
+                value,
+                deviation,
+                value - t_quantile * deviation,
+                value + t_quantile * deviation,
+            )
+            .times(self.unit)
         };
         moments.map(interval).collect()
     }

@@ -1,10 +1,9 @@
 //! The rows to choose from, and the clusterings that need no labels.
 
-use crate::fingerprints::fingerprints;
 use crate::{Error, Seed, Settings};
 use faer::{Mat, MatRef};
 use fewlabel_clustering::KMeans;
-use fewlabel_gp::Space;
+use fewlabel_engine::{Domain, Models, Rows};
 use fewlabel_linalg::{Codebook, select_rows};
 use std::collections::HashMap;
 use std::num::NonZeroU16;
@@ -27,35 +26,19 @@ enum Key {
 /// Strategies on one pool share its clusterings. Distances are Euclidean: standardise first.
 #[derive(Debug)]
 pub struct Pool<'a> {
-    inputs: Inputs<'a>,
-    /// A copy of borrowed inputs that lie row by row, made when distances are first needed.
-    by_column: OnceLock<Mat<f64>>,
-    pub(crate) fingerprints: Vec<u16>,
+    points: Rows<'a>,
+    domain: Option<Domain>,
     settings: Settings,
     seed: Seed,
     partitions: Mutex<HashMap<Key, Partition>>,
-    space: OnceLock<Result<Space, fewlabel_gp::Error>>,
-}
-
-#[derive(Debug)]
-enum Inputs<'a> {
-    Owned(Mat<f64>),
-    Borrowed(MatRef<'a, f64>),
-}
-
-impl Inputs<'_> {
-    fn view(&self) -> MatRef<'_, f64> {
-        match self {
-            Self::Owned(inputs) => inputs.as_ref(),
-            Self::Borrowed(inputs) => *inputs,
-        }
-    }
+    /// Not fitted to anything.
+    models: OnceLock<Models>,
 }
 
 impl<'a> Pool<'a> {
     /// Takes one row for each candidate. Ties between rows go to the earlier one.
     pub fn new(inputs: Mat<f64>, settings: Settings, seed: Seed) -> Result<Self, Error> {
-        Self::checked(Inputs::Owned(inputs), settings, seed)
+        Ok(Self::of(Rows::new(inputs)?, settings, seed))
     }
 
     /// The same for a matrix, in any layout, that stays with the caller.
@@ -64,18 +47,29 @@ impl<'a> Pool<'a> {
         settings: Settings,
         seed: Seed,
     ) -> Result<Self, Error> {
-        Self::checked(Inputs::Borrowed(inputs), settings, seed)
+        Ok(Self::of(Rows::borrowing(inputs)?, settings, seed))
     }
 
-    fn checked(inputs: Inputs<'a>, settings: Settings, seed: Seed) -> Result<Self, Error> {
-        let (by_column, partitions, space) = Default::default();
-        let fingerprints = fingerprints(inputs.view())?;
-        Ok(Self { inputs, by_column, fingerprints, settings, seed, partitions, space })
+    fn of(points: Rows<'a>, settings: Settings, seed: Seed) -> Self {
+        Self {
+            points,
+            domain: None,
+            settings,
+            seed,
+            partitions: Mutex::default(),
+            models: OnceLock::new(),
+        }
+    }
+
+    /// Says what the columns are. Otherwise adjacent one-hot columns count as one category.
+    #[must_use]
+    pub fn in_domain(self, domain: Domain) -> Self {
+        Self { domain: Some(domain), models: OnceLock::new(), ..self }
     }
 
     /// The inputs.
     pub fn inputs(&self) -> MatRef<'_, f64> {
-        self.inputs.view()
+        self.points.matrix()
     }
 
     /// The settings.
@@ -97,23 +91,23 @@ impl<'a> Pool<'a> {
         self.inputs().nrows()
     }
 
-    /// The inputs in the layout that distances are fastest in.
-    pub(crate) fn by_column(&self) -> MatRef<'_, f64> {
-        match self.inputs() {
-            x if x.row_stride() == 1 => x,
-            x => self.by_column.get_or_init(|| column_major(x)).as_ref(),
-        }
+    /// The inputs as the planner takes them.
+    pub fn points(&self) -> &Rows<'a> {
+        &self.points
     }
 
     pub(crate) fn check_row(&self, row: usize) -> Result<(), Error> {
         if row < self.rows() { Ok(()) } else { Err(Error::NoSuchRow { row, rows: self.rows() }) }
     }
 
-    pub(crate) fn space(&self) -> Result<&Space, Error> {
-        self.space
-            .get_or_init(|| Space::new(self.inputs()))
-            .as_ref()
-            .map_err(|error| error.clone().into())
+    pub(crate) fn models(&self) -> Result<&Models, Error> {
+        if let Some(models) = self.models.get() {
+            return Ok(models);
+        }
+        let domain =
+            self.domain.clone().unwrap_or_else(|| fewlabel_gp::guess_domain(self.inputs()));
+        let models = Models::new(&domain, self.inputs().to_owned().into())?;
+        Ok(self.models.get_or_init(|| models))
     }
 
     pub(crate) fn seed(&self) -> Seed {
@@ -137,8 +131,8 @@ impl<'a> Pool<'a> {
             let mut kept: Vec<usize> = (0..self.rows()).collect();
             loop {
                 let seed = self.seed.named("inliers").numbered(kept.len() as u64);
-                let (inputs, starts) =
-                    (select_rows(self.inputs(), &kept), self.settings.outlier_kmeans_starts);
+                let inputs = select_rows(self.inputs(), &kept);
+                let starts = self.settings.outlier_kmeans_starts;
                 let labels = cluster(inputs.as_ref(), self.start_rows(), starts, seed)?;
                 let mut sizes = vec![0.0; self.start_rows()];
                 labels.iter().for_each(|&label| sizes[label as usize] += 1.0);
@@ -169,16 +163,6 @@ impl<'a> Pool<'a> {
         known().insert(key, partition.clone());
         Ok(partition)
     }
-}
-
-/// Going by strips reads each row from memory once, and not once for each column.
-fn column_major(x: MatRef<'_, f64>) -> Mat<f64> {
-    const STRIP_ROWS: usize = 128;
-    let mut copy = Mat::with_capacity(x.nrows(), x.ncols());
-    for rows in (STRIP_ROWS..x.nrows()).step_by(STRIP_ROWS).chain([x.nrows()]) {
-        copy.resize_with(rows, x.ncols(), |i, j| x[(i, j)]);
-    }
-    copy
 }
 
 fn cluster(

@@ -1,12 +1,15 @@
 #![doc = include_str!("../README.md")]
 
+mod coded;
 pub mod ensemble;
 mod manifest;
 mod options;
 mod output;
 mod raw;
 pub mod regression;
+mod source;
 
+pub use coded::CodedStudy;
 pub use manifest::Manifest;
 pub use options::Options;
 pub use output::{Outcome, Output};

@@ -1,12 +1,12 @@
 //! A study's folder: figures, tables, `index.html` and the record of what produced them.
 
-use crate::manifest::Source;
-use crate::raw::{self, RawFolder};
+use crate::raw::{self, RawFolder, write_atomically};
+use crate::source::Source;
 use crate::{Error, Options};
 use fewlabel_report::{Figure, Page, Table};
 use fewlabel_table::{Column, Format, Listing, Value};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A study's folder while it is being filled.
 pub struct Output {
@@ -122,6 +122,11 @@ impl Output {
         self.record.notes.push(note);
     }
 
+    /// Notes a data set whose runs are not kept.
+    pub(crate) fn include_unsaved(&mut self, name: &str, sha256: String) {
+        self.record.data.push(DataRecord { name: name.into(), sha256, raw: String::new() });
+    }
+
     /// Fails when every data set was left out.
     pub(crate) fn require_data(&self) -> Result<(), Error> {
         if self.record.data.is_empty() {
@@ -160,7 +165,8 @@ impl Output {
         self.csv(name, table)
     }
 
-    pub(crate) fn csv(&mut self, name: &str, table: &Table) -> Result<(), Error> {
+    /// Writes `name.csv` alone.
+    pub fn csv(&mut self, name: &str, table: &Table) -> Result<(), Error> {
         let column = |(j, name): (usize, &String)| {
             Column::new(name, table.rows().iter().map(|row| Value::Text(&row[j])))
         };
@@ -201,12 +207,9 @@ impl Output {
         })
     }
 
-    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+    pub(crate) fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         self.record.files.push(name.into());
+        std::fs::create_dir_all(&self.folder).map_err(Error::io(&self.folder))?;
         write_atomically(&self.folder.join(name), bytes)
     }
-}
-
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    Ok(fewlabel_table::write_atomically(path, |out| out.write_all(bytes))?)
 }

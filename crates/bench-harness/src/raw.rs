@@ -4,7 +4,6 @@
 //! folder named after a hash of everything that they depend on, and each file appears whole or not
 //! at all. Guarded by `a_study_resumes_and_never_mixes_results`.
 
-use crate::output::write_atomically;
 use crate::{Error, Options};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -72,11 +71,23 @@ impl<'a> Progress<'a> {
         runs: usize,
         compute: impl Fn(usize) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
-        let run = |run| {
-            let result = folder.get(&format!("run-{run:04}"), || compute(run))?;
-            (self.options.progress)(self.finished.fetch_add(1, Ordering::Relaxed) + 1, self.total);
-            Ok(result)
-        };
-        (0..runs).into_par_iter().with_max_len(1).map(run).collect()
+        let run = |run| folder.get(&format!("run-{run:04}"), || compute(run));
+        self.count(runs, run)
     }
+
+    /// Runs `0..runs` in parallel.
+    pub(crate) fn count<T: Send>(
+        &self,
+        runs: usize,
+        compute: impl Fn(usize) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let finish = |_: &T| {
+            (self.options.progress)(self.finished.fetch_add(1, Ordering::Relaxed) + 1, self.total)
+        };
+        (0..runs).into_par_iter().with_max_len(1).map(|run| compute(run).inspect(finish)).collect()
+    }
+}
+
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    Ok(fewlabel_table::write_atomically(path, |out| out.write_all(bytes))?)
 }

@@ -1,125 +1,184 @@
-//! A table, read: its inputs, and the state of each target's cells.
+//! A table, read: its inputs, its results, and the models fitted to them.
 
+use crate::cache::Cache;
 use crate::labels::Labels;
+use crate::options::given_twice;
 use crate::order::Order;
-use crate::table::{Column, Input, Inputs, Listing, Progress, Sheet, Target};
+use crate::predictor::Predictor;
+use crate::sample::{Room, Sample};
+use crate::table::{self, Column, Inputs, Listing, NoteKind, Place, Progress, Sheet, quoted};
+use crate::target::TargetColumn;
 use crate::wording::counted;
-use crate::{Cell, Error, Options};
-use fewlabel_alr_strategies::Seed;
+use crate::{Error, Options, Outcome};
+use fewlabel_engine::{Results, Seed};
+use std::sync::Arc;
 
 /// A table of candidates, some of which have been measured.
 ///
-/// It stores nothing else, so there is no state that could disagree with the user's sheet.
+/// Models are fitted when they are first needed, and again only when a result has changed. Every
+/// answer is that of a new campaign on a table with the same results.
 #[derive(Clone, Debug)]
 pub struct Campaign {
     pub(crate) sheet: Sheet,
     pub(crate) inputs: Inputs,
     pub(crate) targets: Vec<TargetColumn>,
+    /// For each target: the table's results, with those of the labels file merged in.
+    pub(crate) results: Vec<Results>,
     pub(crate) order: Order,
     pub(crate) options: Options,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct TargetColumn {
-    /// As the table spells it.
-    pub(crate) name: String,
-    pub(crate) position: Option<usize>,
-    pub(crate) in_table: Target,
-    /// The table's cells, with those of the labels file merged in.
-    pub(crate) cells: Vec<Cell>,
-    pub(crate) unit: String,
+    sample: Cache<Sample>,
+    predictors: Cache<Vec<Predictor>>,
 }
 
 impl Campaign {
     /// Reads `sheet`, and any results that are kept apart from it in `labels`.
     pub fn new(sheet: Sheet, labels: Option<&Sheet>, options: &Options) -> Result<Self, Error> {
+        options.check_targets()?;
         let labels = labels.map(|labels| Labels::match_up(labels, &sheet, options)).transpose()?;
         let mut targets: Vec<TargetColumn> = Vec::new();
         for name in &options.targets {
             let target = TargetColumn::read(&sheet, labels.as_ref(), name, options)?;
             if targets.iter().any(|other| other.name == target.name) {
-                return Err(Error::at(
-                    "--target",
-                    format!("\"{name}\" is given twice; give it once"),
-                ));
+                return Err(given_twice("target", name).into());
             }
             targets.push(target);
         }
-        if targets.is_empty() {
-            return Err(Error::at("--target", "name the column that you measure"));
-        }
-        targets.iter_mut().try_for_each(|target| target.merge(&sheet, labels.as_ref(), options))?;
-        let progress = |row: usize| match targets.iter().map(|target| target.cells[row]) {
-            cells if cells.clone().any(|cell| cell.value().is_some()) => Progress::Measured,
-            cells if cells.clone().all(|cell| cell == Cell::Open) => Progress::Open,
-            _ => Progress::Begun,
-        };
-        let progress = Vec::from_iter((0..sheet.rows()).map(progress));
-        let mut inputs = Inputs::read(
+        let results =
+            targets.iter_mut().map(|target| target.results(&sheet, labels.as_ref(), options));
+        let results: Vec<Results> = results.collect::<Result<_, _>>()?;
+        let names = Vec::from_iter(targets.iter().map(|target| target.name.as_str()));
+        let inputs = Inputs::read(
             &sheet,
-            &options.keys()[..targets.len()],
-            &progress,
+            &names,
+            &progress(sheet.rows(), &results),
             &options.roles,
             &options.spelling,
         )?;
-        inputs.sort_by_name();
-        let order =
-            Order::new(&sheet, &inputs, options.roles.id.as_deref(), Seed::new(options.seed));
-        Ok(Self { sheet, inputs, targets, order, options: options.clone() })
+        Ok(Self::of_parts(sheet, inputs, targets, results, options.clone()))
+    }
+
+    pub(crate) fn of_parts(
+        sheet: Sheet,
+        mut inputs: Inputs,
+        targets: Vec<TargetColumn>,
+        results: Vec<Results>,
+        options: Options,
+    ) -> Self {
+        let order = Order::by_content(
+            &sheet,
+            &mut inputs,
+            options.roles.id.as_deref(),
+            Seed::new(options.seed),
+        );
+        Self {
+            sheet,
+            inputs,
+            targets,
+            results,
+            order,
+            options,
+            sample: Cache::default(),
+            predictors: Cache::default(),
+        }
+    }
+
+    /// Sets what is known of `target` in `row`, a position in the sheet as
+    /// [`Listing::sheet_rows`] gives it. Only that target's model is fitted again.
+    pub fn record(
+        &mut self,
+        row: usize,
+        target: &str,
+        outcome: impl Into<Outcome>,
+    ) -> Result<(), Error> {
+        let outcome = outcome.into();
+        let refuse = |problem: String| {
+            Err(table::Error::at(Place::file(self.sheet.name()), NoteKind::Missing, problem).into())
+        };
+        let Some(target) = self.targets.iter().position(|own| own.name == target) else {
+            return refuse(format!("{} is not a target", quoted(target)));
+        };
+        if row >= self.sheet.rows() {
+            return refuse(format!(
+                "there is no row {row} among {}, counting from 0",
+                self.sheet.rows()
+            ));
+        }
+        let readings = outcome.readings();
+        if readings.iter().any(|reading| !reading.number().is_finite())
+            || outcome.is_measured() && readings.is_empty()
+        {
+            return Err(fewlabel_linalg::Error::TargetNotFinite { row }.into());
+        }
+        self.set(row, target, outcome);
+        Ok(())
+    }
+
+    pub(crate) fn set(&mut self, row: usize, target: usize, outcome: Outcome) {
+        self.results[target].set(row, outcome);
+        self.forget_stale_fits();
+    }
+
+    /// Replaces the results that are kept apart from the table. After an error nothing has changed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_labels(&mut self, labels: &Sheet) -> Result<(), Error> {
+        let labels = Labels::match_up(labels, &self.sheet, &self.options)?;
+        let results = self
+            .targets
+            .iter_mut()
+            .map(|target| target.results(&self.sheet, Some(&labels), &self.options));
+        self.results = results.collect::<Result<_, _>>()?;
+        self.forget_stale_fits();
+        Ok(())
+    }
+
+    fn forget_stale_fits(&mut self) {
+        self.predictors = Cache::default();
+        if !self.sample.get().is_some_and(|sample| sample.serves(&self.results)) {
+            self.sample = Cache::default();
+        }
+    }
+
+    /// The rows that the models work on.
+    pub(crate) fn sample(&self) -> Result<Arc<Sample>, Error> {
+        self.sample.get_or_compute(|| self.draw_sample(Room::FOR_MODELS))
+    }
+
+    pub(crate) fn draw_sample(&self, room: Room) -> Result<Sample, Error> {
+        Sample::draw(&self.inputs, &self.order, &self.results, room, self.seed())
+    }
+
+    /// One for each target.
+    pub(crate) fn predictors(&self) -> Result<Arc<Vec<Predictor>>, Error> {
+        self.predictors.get_or_compute(|| {
+            let sample = self.sample()?;
+            Predictor::fit_all(self.options.model, &sample, &sample.own(&self.results))
+        })
     }
 
     /// How the table was read, in a few sentences.
     pub fn reading(&self) -> Vec<String> {
-        let target = |target: &TargetColumn| {
-            let [measured, pending, skipped, open] = target.counts();
+        let target = |(target, results): (&TargetColumn, &Results)| {
+            let counts = results.counts();
             format!(
-                "Target {}: {measured} measured, {pending} pending, {skipped} skipped, {open} open.",
-                target.name
-            )
-        };
-        describe(&self.sheet, &self.inputs)
-            .into_iter()
-            .chain(self.targets.iter().map(target))
-            .collect()
-    }
-
-    /// The names of the input columns.
-    pub fn input_names(&self) -> Vec<&str> {
-        self.inputs.all().iter().map(|input| input.name()).collect()
-    }
-
-    /// Warns of inputs that have one value in all measured rows, and others in `predicted`.
-    pub(crate) fn untried_note(&self, target: &TargetColumn, predicted: &Inputs) -> Option<String> {
-        let measured = Vec::from_iter(
-            (0..self.sheet.rows()).filter(|&row| target.cells[row].value().is_some()),
-        );
-        let is_untried = |(own, other): &(&Input, &Input)| {
-            let only = own.values()[measured[0]];
-            measured.iter().all(|&row| own.values()[row] == only)
-                && other.values().iter().any(|&value| value != only)
-        };
-        let pairs = self.inputs.all().iter().zip(predicted.all()).filter(|_| measured.len() > 2);
-        let names = Vec::from_iter(
-            pairs.filter(is_untried).map(|(input, _)| format!("\"{}\"", input.name())),
-        );
-        let others =
-            if names.len() > 5 { format!(" and {} more", names.len() - 5) } else { String::new() };
-        (!names.is_empty()).then(|| {
-            format!(
-                "All results for \"{}\" have one value of {}{others}, so errors at other values may be much larger than stated.",
+                "Target {}: {} measured, {} pending, {} skipped, {} open.",
                 target.name,
-                names[..names.len().min(5)].join(", ")
+                counts.measured,
+                counts.pending,
+                counts.skipped + counts.failed,
+                counts.open
             )
-        })
+        };
+        let targets = self.targets.iter().zip(&self.results).map(target);
+        describe(&self.sheet, &self.inputs).into_iter().chain(targets).collect()
+    }
+
+    /// The names of the input columns, sorted.
+    pub fn input_names(&self) -> Vec<&str> {
+        sorted_names(&self.inputs)
     }
 
     pub(crate) fn seed(&self) -> Seed {
         Seed::new(self.options.seed)
-    }
-
-    /// A row's cell for each target.
-    pub(crate) fn cells(&self, row: usize) -> Vec<Cell> {
-        self.targets.iter().map(|target| target.cells[row]).collect()
     }
 
     /// Rows of the table between columns of our own.
@@ -133,59 +192,25 @@ impl Campaign {
             self.targets.iter().filter_map(|target| Some((target.position?, &target.in_table)));
         Listing::around(&self.sheet, rows, before, after)
             .with_numbers(&self.inputs, targets)
-            .with_notes(self.inputs.notes())
+            .with_remarks(self.inputs.remarks())
     }
 }
 
-impl TargetColumn {
-    fn read(
-        sheet: &Sheet,
-        labels: Option<&Labels<'_>>,
-        name: &str,
-        options: &Options,
-    ) -> Result<Self, Error> {
-        let may_be_missing =
-            options.new_target || labels.is_some_and(|labels| labels.column(name).is_some());
-        let position =
-            match sheet.find(name, "If nothing has been measured yet, pass --new-target.") {
-                Err(_) if may_be_missing => None,
-                found => Some(found?),
-            };
-        let in_table = position.map_or(Ok(Target::open(sheet.rows())), |_| {
-            Target::read(sheet, name, &options.spelling)
-        })?;
-        let name = position.map_or(name.trim(), |position| sheet.columns()[position].name()).into();
-        Ok(Self { name, position, in_table, cells: Vec::new(), unit: String::new() })
-    }
-
-    /// Sets the cells to those of the table and of `labels` together.
-    pub(crate) fn merge(
-        &mut self,
-        sheet: &Sheet,
-        labels: Option<&Labels<'_>>,
-        options: &Options,
-    ) -> Result<(), Error> {
-        (self.cells, self.unit) = (self.in_table.cells().to_vec(), self.in_table.unit().into());
-        labels.map_or(Ok(()), |labels| labels.merge_into(self, sheet, &options.spelling))
-    }
-
-    /// How many cells are measured, pending, skipped and open.
-    pub(crate) fn counts(&self) -> [usize; 4] {
-        let mut counts = [0; 4];
-        self.cells.iter().for_each(|&cell| counts[precedence(cell)] += 1);
-        let [open, pending, skipped, measured] = counts;
-        [measured, pending, skipped, open]
-    }
+fn progress(rows: usize, results: &[Results]) -> Vec<Progress> {
+    let mut progress = vec![Progress::Open; rows];
+    Results::rows_where(results, |_| true)
+        .into_iter()
+        .for_each(|row| progress[row] = Progress::Begun);
+    Results::rows_where(results, Outcome::is_measured)
+        .into_iter()
+        .for_each(|row| progress[row] = Progress::Measured);
+    progress
 }
 
-/// Of two states of one cell, the later one in a measurement's life holds.
-pub(crate) fn precedence(cell: Cell) -> usize {
-    match cell {
-        Cell::Open => 0,
-        Cell::Pending => 1,
-        Cell::Measured(_) => 3,
-        _ => 2,
-    }
+pub(crate) fn sorted_names(inputs: &Inputs) -> Vec<&str> {
+    let mut names = Vec::from_iter(inputs.all().iter().map(|input| input.name()));
+    names.sort_by_cached_key(|&name| (name.to_lowercase(), name));
+    names
 }
 
 pub(crate) fn describe(sheet: &Sheet, inputs: &Inputs) -> Vec<String> {
@@ -201,4 +226,29 @@ pub(crate) fn describe(sheet: &Sheet, inputs: &Inputs) -> Vec<String> {
 /// The column `row`: the numbers that a spreadsheet shows beside `rows`.
 pub(crate) fn row_numbers(sheet: &Sheet, rows: &[usize]) -> Column {
     Column::of_numbers("row", rows.iter().map(|&row| sheet.row_number(row) as f64))
+}
+
+#[test]
+fn models_are_fitted_once_and_a_result_refits_only_its_own_target() {
+    let text = "a,y,z\n1.5,1,5\n2.5,3,4\n4,2,2\n5,,\n7,,\n";
+    let sheet = Sheet::parse("t", text.into(), &Default::default(), &[]).unwrap();
+    let mut campaign = Campaign::new(sheet, None, &Options::new(["y", "z"])).unwrap();
+    let models = |campaign: &Campaign| {
+        let sample = campaign.sample().unwrap();
+        sample.models(&sample.own(&campaign.results)).unwrap()
+    };
+    let before = models(&campaign);
+    campaign.status_page().unwrap();
+    campaign.predict(Default::default()).unwrap();
+    campaign.record(3, "z", Outcome::exact(1.0)).unwrap();
+    let after = models(&campaign);
+    assert_eq!(
+        [0, 1].map(|target| Arc::ptr_eq(before.fit(target), after.fit(target))),
+        [true, false]
+    );
+    assert!(
+        campaign.record(5, "z", Outcome::Pending).is_err()
+            && campaign.record(0, "a", Outcome::Pending).is_err()
+    );
+    assert!(campaign.record(0, "y", Outcome::exact(f64::NAN)).is_err());
 }

@@ -25,7 +25,7 @@ impl Example {
     /// The example `name` with all its results if `full`, else with those of a few random rows.
     pub fn new(name: &str, full: bool) -> Result<Self, Error> {
         let unknown = || {
-            Error::at(
+            crate::table::Error::new(
                 name,
                 format!(
                     "there is no such example; choose from {}",

@@ -1,8 +1,8 @@
 //! Results that are kept apart from the table, matched to it by ID.
 
-use crate::campaign::{TargetColumn, precedence};
-use crate::table::{Column, Sheet, Spelling, Target};
-use crate::{Cell, Error, Options};
+use crate::table::{self, Column, NoteKind, Place, Remedy, Sheet, Spelling, Target, quoted};
+use crate::{Error, Options, Outcome};
+use fewlabel_engine::Results;
 
 pub(crate) struct Labels<'a> {
     pub(crate) sheet: &'a Sheet,
@@ -17,9 +17,14 @@ impl<'a> Labels<'a> {
         options: &Options,
     ) -> Result<Self, Error> {
         let id = options.roles.id.as_deref().ok_or_else(|| {
-            Error::at(sheet.name(), "labels are matched to rows by ID; name that column with --id")
+            table::Error::at(
+                Place::file(sheet.name()),
+                NoteKind::Missing,
+                "labels are matched to rows by ID",
+            )
+            .remedy(Remedy::option("name that column", "id"))
         })?;
-        let in_table = table.rows_by_id(table.find(id, "Check --id.")?)?;
+        let in_table = table.rows_by_id(table.id_column(id)?)?;
         let column = sheet.find(id, "A labels file has the ID column and then the targets.")?;
         sheet.rows_by_id(column)?;
         let row = |row: usize| {
@@ -38,9 +43,9 @@ impl<'a> Labels<'a> {
             && !options.new_target
             && options.targets.iter().all(|name| labels.column(name).is_none())
         {
-            let advice =
-                "Correct its header, or pass --new-target if the file holds other targets only.";
-            options.targets.first().map(|name| sheet.find(name, advice)).transpose()?;
+            let remedy = Remedy::option("say that the file holds other targets only", "new_target");
+            let found = options.targets.first().map(|name| sheet.find(name, "")).transpose();
+            found.map_err(|error| error.advise("correct its header").remedy(remedy))?;
         }
         Ok(labels)
     }
@@ -64,31 +69,40 @@ impl<'a> Labels<'a> {
         Ok(self.column(name).map(read).transpose()?)
     }
 
+    /// Adds this file's results for the target `name` to those of `table`.
     pub(crate) fn merge_into(
         &self,
-        target: &mut TargetColumn,
+        results: &mut Results,
+        unit: &mut String,
+        name: &str,
         table: &Sheet,
         spelling: &Spelling,
     ) -> Result<(), Error> {
-        let Some(here) = self.target(&target.name, spelling)? else { return Ok(()) };
-        if target.unit.is_empty() {
-            target.unit = here.unit().into();
-        } else if !here.unit().is_empty() && here.unit() != target.unit {
+        let Some(here) = self.target(name, spelling)? else { return Ok(()) };
+        if unit.is_empty() {
+            *unit = here.unit().into();
+        } else if !here.unit().is_empty() && here.unit() != unit {
             let problem = format!(
-                "\"{}\" is in {} here and in {} in {}; write both alike",
-                target.name,
+                "{} is in {} here and in {unit} in {}",
+                quoted(name),
                 here.unit(),
-                target.unit,
                 table.name()
             );
-            return Err(Error::at(self.sheet.name(), problem));
+            return Err(table::Error::at(
+                Place::file(self.sheet.name()),
+                NoteKind::Conflict,
+                problem,
+            )
+            .advise("write both alike")
+            .into());
         }
-        for (place, (&row, &cell)) in self.rows.iter().zip(here.cells()).enumerate() {
-            match (target.cells[row], cell) {
-                (Cell::Measured(there), Cell::Measured(here)) if there != here => {
-                    return Err(self.conflict(place, &target.name, table));
+        for (entry, outcome) in here.results().known() {
+            let row = self.rows[entry];
+            match results.get(row) {
+                there if there.is_measured() && outcome.is_measured() && there != outcome => {
+                    return Err(self.conflict(entry, name, table));
                 }
-                (there, _) if precedence(cell) > precedence(there) => target.cells[row] = cell,
+                there if stage(outcome) > stage(there) => results.set(row, outcome.clone()),
                 _ => {}
             }
         }
@@ -96,14 +110,26 @@ impl<'a> Labels<'a> {
     }
 
     /// The error for a cell that the table holds too, with another value.
-    pub(crate) fn conflict(&self, place: usize, name: &str, table: &Sheet) -> Error {
-        let (row, position) = (self.rows[place], |sheet: &Sheet| sheet.position(name).unwrap_or(0));
-        let there = table.columns()[position(table)].get(row);
-        let problem = format!(
-            "differs from \"{there}\" in {}, row {}; delete the wrong one",
-            table.name(),
-            table.row_number(row)
-        );
-        self.sheet.cell_error(place, position(self.sheet), problem).into()
+    pub(crate) fn conflict(&self, entry: usize, name: &str, table: &Sheet) -> Error {
+        let position = |sheet: &Sheet| sheet.position(name).unwrap_or(0);
+        let row = self.rows[entry];
+        let there = quoted(table.columns()[position(table)].get(row));
+        let problem =
+            format!("differs from {there} in {}, row {}", table.name(), table.row_number(row));
+        self.sheet
+            .at_cell(entry, position(self.sheet), NoteKind::Conflict, problem)
+            .advise("delete the wrong one")
+            .into()
+    }
+}
+
+/// Of two states of one cell, the later one in a measurement's life holds.
+fn stage(outcome: &Outcome) -> usize {
+    match outcome {
+        Outcome::Open => 0,
+        Outcome::Pending => 1,
+        Outcome::Skipped => 2,
+        Outcome::Measured(_) => 4,
+        _ => 3,
     }
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod cache;
 mod campaign;
 mod classify;
 #[cfg(feature = "cli")]
@@ -10,16 +11,19 @@ mod labels;
 mod options;
 mod order;
 mod predict;
+mod predictor;
 mod sample;
 mod simulate;
 mod status;
 mod suggest;
+mod target;
 mod wording;
 
 pub use campaign::Campaign;
 pub use classify::Classifier;
 pub use example::Example;
 pub use fewlabel_alr_strategies::{Cell, Level, Model, Strategy};
+pub use fewlabel_engine::{Outcome, Reading};
 pub use fewlabel_table as table;
 pub use options::Options;
 pub use simulate::{Simulation, Trial};
@@ -47,7 +51,13 @@ pub enum Error {
 }
 
 impl Error {
-    fn at(place: impl std::fmt::Display, problem: impl std::fmt::Display) -> Self {
-        table::Error::new(place, problem).into()
+    /// The kind, the place and the remedies, if this is about the user's files or options.
+    pub fn note(&self) -> Option<&table::Note> {
+        if let Self::Table(error) = self { Some(error.note()) } else { None }
+    }
+
+    /// The message, with options spelt as `face` spells them.
+    pub fn worded(&self, face: &dyn table::Face) -> String {
+        if let Self::Table(error) = self { error.worded(face) } else { self.to_string() }
     }
 }

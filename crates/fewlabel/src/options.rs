@@ -1,43 +1,50 @@
 //! What the user says about a table.
+//!
+//! Each field is an option, and is declared nowhere else: the flag, its help, the Python keyword
+//! and the key in a settings file all come from here. See [`Keywords`](crate::table::Keywords).
 
-use crate::table::{Layout, Roles, Spelling};
+use crate::table::{Error, Layout, NoteKind, Place, Roles, Spelling, quoted};
 use crate::{Model, Strategy};
 
 /// How to read a table, and how to learn from it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Options {
-    /// The columns to predict.
+    /// The column that you measure; may be repeated.
+    #[arg(long = "target", short, value_name = "COL")]
     pub targets: Vec<String>,
-    /// Whether a target may have no column yet. All its rows are then open.
+    /// The target has no column yet, so every row is open.
+    #[arg(long)]
     pub new_target: bool,
-    /// Where the table is in its file.
-    pub layout: Layout,
-    /// How its cells are written.
-    pub spelling: Spelling,
-    /// What its other columns are for.
+    /// What the other columns are for.
+    #[command(flatten)]
     pub roles: Roles,
     /// How rows are picked. The default is `variance-reduction`, or `rd-emcm` for ridge.
+    #[arg(skip)]
     pub strategy: Option<Strategy>,
-    /// What predicts. The default is the Gaussian process.
+    /// The flag takes a list, for a simulation.
+    #[arg(long = "strategy", value_name = "NAME", value_delimiter = ',', help_heading = "Method", help = strategy_help())]
+    listed_strategies: Vec<Strategy>,
+    /// What predicts: gp (a Gaussian process) or ridge.
+    #[arg(long, default_value = "gp", value_name = "NAME", help_heading = "Method")]
     pub model: Model,
     /// Decides ties and samples.
+    #[arg(long, default_value = "0", value_name = "N", help_heading = "Method")]
     pub seed: u64,
+    /// Where the table is in its file.
+    #[command(flatten)]
+    pub layout: Layout,
+    /// How its cells are written.
+    #[command(flatten)]
+    pub spelling: Spelling,
 }
 
 impl Options {
     /// The defaults, for these targets.
     pub fn new(targets: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self {
-            targets: targets.into_iter().map(Into::into).collect(),
-            new_target: false,
-            layout: Layout::default(),
-            spelling: Spelling::default(),
-            roles: Roles::default(),
-            strategy: None,
-            model: Model::Gp,
-            seed: 0,
-        }
+        let defaults = crate::table::Keywords::default().parse().expect("no option is required");
+        Self { targets: targets.into_iter().map(Into::into).collect(), ..defaults }
     }
 
     /// The names by which the header is found.
@@ -45,8 +52,45 @@ impl Options {
         self.targets.iter().chain(&self.roles.id).map(String::as_str).collect()
     }
 
+    /// An error unless there is something to measure.
+    pub(crate) fn check_targets(&self) -> Result<(), Error> {
+        if self.targets.is_empty() {
+            return Err(Error::at(
+                Place::option("target"),
+                NoteKind::BadOption,
+                "name the column that you measure",
+            ));
+        }
+        Ok(())
+    }
+
+    /// An error if several strategies are listed, which only a simulation can use.
+    pub fn check_one_strategy(&self) -> Result<(), Error> {
+        if self.strategies().len() > 1 {
+            let problem = "only simulate takes more than one strategy";
+            return Err(Error::at(Place::option("strategy"), NoteKind::BadOption, problem));
+        }
+        Ok(())
+    }
+
+    /// The strategies that the user named.
+    pub(crate) fn strategies(&self) -> &[Strategy] {
+        self.strategy.as_ref().map_or(&self.listed_strategies, std::slice::from_ref)
+    }
+
     pub(crate) fn chosen_strategy(&self) -> Strategy {
         let for_ridge = || "rd-emcm".parse().ok().filter(|_| self.model == Model::Ridge);
-        self.strategy.clone().or_else(for_ridge).unwrap_or_default()
+        self.strategies().first().cloned().or_else(for_ridge).unwrap_or_default()
     }
+}
+
+pub(crate) fn given_twice(key: &str, name: &str) -> Error {
+    Error::at(Place::option(key), NoteKind::Conflict, format!("{} is given twice", quoted(name)))
+        .advise("give it once")
+}
+
+fn strategy_help() -> String {
+    let names =
+        Vec::from_iter(Strategy::names().map(|name| if name == "bl" { "random" } else { name }));
+    format!("How rows are picked: {} [default: the first, or rd-emcm for ridge]", names.join(", "))
 }

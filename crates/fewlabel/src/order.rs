@@ -1,7 +1,7 @@
 //! The order in which rows are worked on.
 //!
-//! **Invariant:** it depends on the rows' content and the seed, never on the file's format or
-//! sorting. Ties, samples and bootstraps all follow it, so results do not either. Guarded by
+//! **Invariant:** it depends on the rows' content and the seed, never on the file's format, its
+//! sorting or its columns' names. Ties, samples and bootstraps all follow it, so results do not either. Guarded by
 //! `suggestions_depend_on_content_and_seed_alone`.
 
 use crate::table::{Column, Input, Inputs, Sheet, Value};
@@ -18,8 +18,15 @@ const HASHED_ROWS: usize = 4096;
 pub(crate) struct Order(Vec<(u64, usize)>);
 
 impl Order {
-    /// `inputs` must be sorted by name.
-    pub(crate) fn new(sheet: &Sheet, inputs: &Inputs, id: Option<&str>, seed: Seed) -> Self {
+    /// Also puts `inputs` in an order that depends on their content.
+    pub(crate) fn by_content(
+        sheet: &Sheet,
+        inputs: &mut Inputs,
+        id: Option<&str>,
+        seed: Seed,
+    ) -> Self {
+        inputs.sort_by_key(|input| content_key(input.values()));
+        let inputs = &*inputs;
         let columns: Vec<_> = inputs
             .all()
             .par_iter()
@@ -33,7 +40,7 @@ impl Order {
                 || {
                     for &(values, range) in &columns {
                         for (key, &value) in keys.iter_mut().zip(&values[chunk * HASHED_ROWS..]) {
-                            *key = key.numbered(range.place(value).to_bits().into());
+                            *key = key.numbered(range.share(value).to_bits().into());
                         }
                     }
                 },
@@ -66,8 +73,21 @@ impl Order {
         self.0
             .iter()
             .enumerate()
-            .map(|(place, &(hash, row))| (row, place > 0 && self.0[place - 1].0 == hash))
+            .map(|(position, &(hash, row))| (row, position > 0 && self.0[position - 1].0 == hash))
     }
+}
+
+/// A hash of a column's values, whatever their order and unit.
+fn content_key(values: &[f64]) -> u32 {
+    let range = Range::of(values);
+    let mixed = |value| {
+        let bits = range.share(value).to_bits().wrapping_mul(0x9e37_79b9);
+        bits ^ bits >> 15
+    };
+    vectorised(
+        #[inline(always)]
+        || values.iter().fold(0, |sum, &value| mixed(value).wrapping_add(sum)),
+    )
 }
 
 /// The span of a column, in halves so that it cannot overflow.
@@ -79,18 +99,23 @@ struct Range {
 
 impl Range {
     fn of(values: &[f64]) -> Self {
-        let (mut low, mut high) = (f64::MAX, f64::MIN);
-        for &value in values {
-            low = if value < low { value } else { low };
-            high = if value > high { value } else { high };
+        // Eight running ends, since one would make each comparison wait for the last.
+        let (mut lows, mut highs) = ([f64::MAX; 8], [f64::MIN; 8]);
+        for chunk in values.chunks(8) {
+            for ((&value, low), high) in chunk.iter().zip(&mut lows).zip(&mut highs) {
+                *low = if value < *low { value } else { *low };
+                *high = if value > *high { value } else { *high };
+            }
         }
+        let low = lows.into_iter().fold(f64::MAX, f64::min);
+        let high = highs.into_iter().fold(f64::MIN, f64::max);
         Self { low: low / 2.0, scale: (high / 2.0 - low / 2.0).max(f64::MIN_POSITIVE).recip() }
     }
 
     /// This is the same for 40% as for 0.4, and in single precision it does not show how a
     /// program rounded the last digit.
     #[inline(always)]
-    fn place(self, value: f64) -> f32 {
+    fn share(self, value: f64) -> f32 {
         ((value / 2.0 - self.low) * self.scale + 1.0) as f32
     }
 }

@@ -1,121 +1,142 @@
 //! The rows that strategies and models work on.
 
-use crate::campaign::TargetColumn;
+use crate::Error;
+use crate::cache::Cache;
+use crate::order::Order;
 use crate::table::Inputs;
-use crate::{Campaign, Cell, Error, Model};
-use faer::Mat;
-use fewlabel_alr_strategies::{Fitted, Pool, Settings};
+use faer::{Mat, MatRef};
+use fewlabel_alr_strategies::{Pool, Settings};
+use fewlabel_engine::{Domain, Models, Results, Seed};
 use fewlabel_linalg::Standardiser;
+use std::collections::HashMap;
 use std::num::NonZeroU16;
+use std::sync::Arc;
 
-/// Of a larger table, the first open rows in the seeded order stand for the rest.
-const MOST_OPEN_ROWS: usize = 20_000;
-/// The Gaussian process samples its pool again, but the other strategies score every row.
-const MOST_SCORED_ROWS: usize = 100_000;
-/// A wide table gets fewer, so that the matrix stays near 130 MB.
+/// A wide table gets fewer rows, so that the matrix stays near 130 MB.
 const MOST_NUMBERS: usize = 16_000_000;
 const LEAST_OPEN_ROWS: usize = 2000;
 /// Rows × columns × clusters, summed over the k-means starts of one pick.
 const CLUSTERING_WORK: usize = 30_000_000;
 
-/// Every row of which something is known, and open rows, standardised.
-pub(crate) struct Sample {
-    /// For each row of the pool, its position in the sheet.
-    pub(crate) rows: Vec<usize>,
-    pub(crate) pool: Pool<'static>,
-    standardiser: Standardiser,
+/// How many open rows a sample takes. The first in the seeded order stand for the rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room {
+    least: usize,
+    most: usize,
 }
 
-/// A model of one target, and what it was fitted to.
-pub(crate) struct Fit {
-    pub(crate) model: Fitted,
-    /// Rows of the pool.
+impl Room {
+    pub(crate) const FOR_MODELS: Self = Self { least: 0, most: 20_000 };
+    /// The Gaussian process draws a shortlist, but the other strategies score every row.
+    pub(crate) const FOR_SCORERS: Self = Self { least: 0, most: 100_000 };
+
+    pub(crate) fn at_least(self, least: usize) -> Self {
+        Self { least, ..self }
+    }
+
+    pub(crate) fn rows(self, inputs: &Inputs) -> usize {
+        (MOST_NUMBERS / inputs.width()).clamp(LEAST_OPEN_ROWS, self.most).max(self.least)
+    }
+}
+
+/// Every row of which something is known, and open rows.
+#[derive(Debug)]
+pub(crate) struct Sample {
+    /// For each row here, its position in the sheet.
     pub(crate) rows: Vec<usize>,
-    pub(crate) labels: Vec<f64>,
+    positions: HashMap<usize, usize>,
+    /// Whether it has room for the whole table, whatever the results.
+    is_whole: bool,
+    x: Arc<Mat<f64>>,
+    domain: Domain,
+    /// The same rows, standardised.
+    pub(crate) pool: Pool<'static>,
+    pub(crate) standardiser: Standardiser,
+    /// As they were last fitted.
+    models: Cache<Models>,
 }
 
 impl Sample {
-    pub(crate) fn new(campaign: &Campaign) -> Result<Self, Error> {
-        Self::of_size(campaign, 0, MOST_OPEN_ROWS)
-    }
-
-    /// Holds at least `wanted` open rows, if the table does.
-    pub(crate) fn to_pick_from(campaign: &Campaign, wanted: usize) -> Result<Self, Error> {
-        let uses_gp = campaign.options.chosen_strategy().model() == Model::Gp;
-        Self::of_size(campaign, wanted, if uses_gp { MOST_OPEN_ROWS } else { MOST_SCORED_ROWS })
-    }
-
-    fn of_size(campaign: &Campaign, least: usize, most: usize) -> Result<Self, Error> {
-        let width = campaign.inputs.width();
-        let room = (MOST_NUMBERS / width).clamp(LEAST_OPEN_ROWS, most).max(least);
-        let mut taken = Vec::from_iter(
-            (0..campaign.sheet.rows())
-                .map(|row| campaign.targets.iter().any(|target| target.cells[row] != Cell::Open)),
-        );
-        let known = taken.iter().filter(|&&taken| taken).count();
+    pub(crate) fn draw(
+        inputs: &Inputs,
+        order: &Order,
+        results: &[Results],
+        room: Room,
+        seed: Seed,
+    ) -> Result<Self, Error> {
+        let room = room.rows(inputs);
+        let mut is_taken = vec![false; results[0].rows()];
+        Results::rows_where(results, |_| true).into_iter().for_each(|row| is_taken[row] = true);
         let open = |repeats: bool| {
-            campaign
-                .order
+            let is_taken = &is_taken;
+            order
                 .with_repeats()
-                .filter(|&(row, repeat)| repeat == repeats && !taken[row])
-                .take(room)
-                .collect::<Vec<_>>()
+                .filter(move |&(row, is_repeat)| is_repeat == repeats && !is_taken[row])
         };
         // Repeats come last, so that no distinct row is crowded out by them.
-        [open(false), open(true)]
-            .concat()
-            .iter()
-            .take(room)
-            .for_each(|&(row, _)| taken[row] = true);
-        let rows = Vec::from_iter(campaign.order.rows().filter(|&row| taken[row]));
-
-        let x = campaign.inputs.matrix(&rows);
+        for (row, _) in Vec::from_iter(open(false).chain(open(true)).take(room)) {
+            is_taken[row] = true;
+        }
+        let rows = Vec::from_iter(order.rows().filter(|&row| is_taken[row]));
+        let x = inputs.matrix(&rows);
         let standardiser = Standardiser::fit(x.as_ref())?;
-        let mut settings = Settings::default();
-        let affordable = CLUSTERING_WORK / (rows.len() * width * known.max(20));
-        settings.kmeans_starts =
-            NonZeroU16::new(affordable.min(settings.kmeans_starts.get().into()) as u16)
-                .unwrap_or(NonZeroU16::MIN);
+        let pool = Pool::new(standardiser.apply(x.as_ref()), settings(x.as_ref(), results), seed)?;
         Ok(Self {
-            pool: Pool::new(standardiser.apply(x.as_ref()), settings, campaign.seed())?,
+            positions: rows.iter().copied().zip(0..).collect(),
             rows,
+            is_whole: is_taken.len() <= room,
+            x: x.into(),
+            domain: inputs.domain(),
+            pool,
             standardiser,
+            models: Cache::default(),
         })
     }
 
-    /// Rows of any sheet that has the same inputs, in the pool's units.
-    pub(crate) fn encode(&self, inputs: &Inputs, rows: &[usize]) -> Mat<f64> {
-        let mut x = self.standardiser.apply(inputs.matrix(rows).as_ref());
-        // A value far outside the pool may overflow in the pool's units.
-        x.col_iter_mut()
-            .flat_map(|column| column.iter_mut())
-            .for_each(|value| *value = value.clamp(-1e100, 1e100));
-        x
+    /// Whether a sample drawn for `results` would be this one.
+    pub(crate) fn serves(&self, results: &[Results]) -> bool {
+        self.is_whole && settings(self.inputs(), results) == *self.pool.settings()
     }
 
-    /// The rows of the pool whose cell for `target` passes `test`.
-    pub(crate) fn rows_where(
-        &self,
-        target: &TargetColumn,
-        test: impl Fn(Cell) -> bool,
-    ) -> Vec<usize> {
-        (0..self.rows.len()).filter(|&place| test(target.cells[self.rows[place]])).collect()
+    /// The rows' inputs, in their own units.
+    pub(crate) fn inputs(&self) -> MatRef<'_, f64> {
+        Mat::as_ref(&self.x)
     }
 
-    pub(crate) fn fit(&self, campaign: &Campaign, target: &TargetColumn) -> Result<Fit, Error> {
-        let labelled = self
-            .rows
-            .iter()
-            .enumerate()
-            .filter_map(|(place, &row)| Some((place, target.cells[row].value()?)));
-        let (rows, labels): (Vec<usize>, Vec<f64>) = labelled.unzip();
-        Ok(Fit { model: campaign.options.model.fit(&self.pool, &rows, &labels)?, rows, labels })
+    /// The sheet's `results`, with the rows numbered as they are here.
+    pub(crate) fn own(&self, results: &[Results]) -> Vec<Results> {
+        let own = |results: &Results| {
+            let mut own = Results::new(self.rows.len());
+            for (row, outcome) in results.known() {
+                self.positions.get(&row).inspect(|&&position| own.set(position, outcome.clone()));
+            }
+            own
+        };
+        results.iter().map(own).collect()
+    }
+
+    /// The models for results that are numbered as the rows are here.
+    pub(crate) fn models(&self, results: &[Results]) -> Result<Models, Error> {
+        let mut models = self.latest_models()?;
+        models.update(results)?;
+        self.models.set(models.clone());
+        Ok(models)
+    }
+
+    /// The models as they were last fitted, if ever.
+    pub(crate) fn latest_models(&self) -> Result<Models, Error> {
+        Ok(Models::clone(
+            &*self.models.get_or_compute(|| Models::new(&self.domain, self.x.clone()))?,
+        ))
     }
 }
 
-impl Fit {
-    /// Whether there are two different labels.
-    pub(crate) fn is_informed(&self) -> bool {
-        self.labels.iter().any(|&label| label != self.labels[0])
-    }
+/// Fewer k-means starts on a large table keep a pick quick.
+fn settings(x: MatRef<'_, f64>, results: &[Results]) -> Settings {
+    let known = Results::rows_where(results, |_| true).len();
+    let mut settings = Settings::default();
+    let affordable = CLUSTERING_WORK / (x.nrows() * x.ncols() * known.max(20));
+    let starts = affordable.min(settings.kmeans_starts.get().into());
+    settings.kmeans_starts = NonZeroU16::new(starts as u16).unwrap_or(NonZeroU16::MIN);
+    settings
 }

@@ -1,14 +1,21 @@
 //! What the pool shows about single columns: which encode one category, and which are skewed.
 
 use faer::{ColRef, MatRef};
+use fewlabel_domain::{Domain, Kind};
 use std::ops::Range;
 
-/// Of a bend's offset. A sharper bend would make outliers of the values at the edge.
+/// How often a bend's offset may be halved. A sharper bend would make outliers of the values at the edge.
 const MOST_HALVINGS: i32 = 6;
 
-/// The columns of each input. Adjacent two-valued columns that are never high together are the
-/// levels of one categorical input.
-pub(crate) fn inputs(x: MatRef<'_, f64>) -> Vec<Range<usize>> {
+/// The domain of a matrix that comes with none. Adjacent two-valued columns that are never high
+/// together are taken for the levels of one category, and all others for numbers.
+pub fn guess_domain(x: MatRef<'_, f64>) -> Domain {
+    let kind =
+        |columns: &Range<usize>| if columns.len() > 1 { Kind::Category } else { Kind::Number };
+    Domain::new(inputs(x).iter().map(|columns| (kind(columns), columns.len())))
+}
+
+fn inputs(x: MatRef<'_, f64>) -> Vec<Range<usize>> {
     let mut inputs: Vec<Range<usize>> = Vec::new();
     let mut taken: Option<Vec<bool>> = None;
     for (j, column) in x.col_iter().enumerate() {
@@ -31,9 +38,10 @@ pub(crate) fn inputs(x: MatRef<'_, f64>) -> Vec<Range<usize>> {
 
 /// Where a column of at most two values has the higher one.
 pub(crate) fn high_rows(column: ColRef<'_, f64>) -> Option<Vec<bool>> {
-    let other = column.iter().copied().find(|&value| value != column[0]).unwrap_or(column[0]);
-    let low = other.min(column[0]);
-    let two_valued = column.iter().all(|&value| value == column[0] || value == other);
+    let first = *column.iter().next()?;
+    let other = column.iter().copied().find(|&value| value != first).unwrap_or(first);
+    let low = other.min(first);
+    let two_valued = column.iter().all(|&value| value == first || value == other);
     two_valued.then(|| column.iter().map(|&value| value > low).collect())
 }
 

@@ -4,9 +4,9 @@
 //! gradient is ½ tr(K⁻¹Kᵢ) − (n / 2q) αᵀKᵢα. The curvature is the "average information" (Gilmour,
 //! Thompson and Cullis, 1995), which needs only the vectors Kᵢα. No Kᵢ is ever formed.
 
-use crate::kernel::{CURVES, LINEAR, NOISE, RELEVANCES, ROUGHNESS, SMOOTH};
 use crate::matern::matern;
 use crate::posterior::Posterior;
+use crate::priors::{CURVES, LINEAR, NOISE, RELEVANCES, ROUGHNESS, SMOOTH};
 use crate::space::{View, WAVES};
 use faer::{Col, ColRef, Mat};
 use fewlabel_linalg::kernel::vectorised;
@@ -20,22 +20,31 @@ pub(crate) struct Slopes {
 
 /// Kᵢα and tr(K⁻¹Kᵢ) for each hyperparameter, summed from their parts.
 struct Terms {
-    pushed: Mat<f64>,
+    derivative_times_weights: Mat<f64>,
     traces: Col<f64>,
 }
 
 impl Terms {
-    fn add(&mut self, parameter: usize, factor: f64, pushed: ColRef<'_, f64>, trace: f64) {
-        let sums = self.pushed.col_as_slice_mut(parameter).iter_mut();
-        sums.zip(pushed.iter()).for_each(|(sum, value)| *sum += factor * value);
+    fn add(
+        &mut self,
+        parameter: usize,
+        factor: f64,
+        derivative_times_weights: ColRef<'_, f64>,
+        trace: f64,
+    ) {
+        let sums = self.derivative_times_weights.col_as_slice_mut(parameter).iter_mut();
+        sums.zip(derivative_times_weights.iter()).for_each(|(sum, value)| *sum += factor * value);
         self.traces[parameter] += factor * trace;
     }
 }
 
 pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
     let (count, parameters) = (y.len(), RELEVANCES + view.relevances());
-    let mut terms = Terms { pushed: Mat::zeros(count, parameters), traces: Col::zeros(parameters) };
-    let Posterior { kernel, rows, whitener, weights, misfit } = posterior;
+    let mut terms = Terms {
+        derivative_times_weights: Mat::zeros(count, parameters),
+        traces: Col::zeros(parameters),
+    };
+    let Posterior { kernel, rows, whitener, weights, quadratic_form } = posterior;
     let precision = product(whitener.transpose(), whitener.as_ref());
     terms.add(NOISE, kernel.noise, weights.as_ref(), precision.diagonal().column_vector().sum());
 
@@ -60,15 +69,15 @@ pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
         add_smooth_part(&mut terms, view, posterior, &precision);
     }
 
-    let sharpness = count as f64 / (2.0 * misfit);
-    let along = terms.pushed.transpose() * weights;
+    let sharpness = count as f64 / (2.0 * quadratic_form);
+    let along = terms.derivative_times_weights.transpose() * weights;
     // Profiling out the scale projects out the direction of the whitened labels.
     let labels = whitener * ColRef::from_slice(y);
-    let whitened = product(whitener.as_ref(), terms.pushed.as_ref());
+    let whitened = product(whitener.as_ref(), terms.derivative_times_weights.as_ref());
     Slopes {
         gradient: Col::from_fn(parameters, |i| terms.traces[i] / 2.0 - sharpness * along[i]),
         jacobian: Mat::from_fn(count, parameters, |i, j| {
-            sharpness.sqrt() * (whitened[(i, j)] - labels[i] * along[j] / misfit)
+            sharpness.sqrt() * (whitened[(i, j)] - labels[i] * along[j] / quadratic_form)
         }),
     }
 }
@@ -109,14 +118,14 @@ fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precis
         (&weighted_slope * Col::<f64>::ones(count), product(weighted_slope.as_ref(), u));
     let factor = 2.0 * kernel.smooth * squared_roughness;
     for (j, u) in u.col_iter().enumerate() {
-        let pushed = Col::from_fn(count, |i| {
+        let derivative_times_weights = Col::from_fn(count, |i| {
             u[i] * (u[i] * zeroth[i] - 2.0 * first[(i, j)]) + second[(i, j)]
         });
         let trace = (0..count).map(|i| 2.0 * u[i] * (u[i] * totals[i] - mixed[(i, j)])).sum();
         for parameter in
             [ROUGHNESS].into_iter().chain(view.inputs.get(j).map(|input| RELEVANCES + input))
         {
-            terms.add(parameter, factor, pushed.as_ref(), trace);
+            terms.add(parameter, factor, derivative_times_weights.as_ref(), trace);
         }
     }
 }

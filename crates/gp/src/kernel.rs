@@ -1,49 +1,19 @@
-//! The covariance of two rows, and the priors on its hyperparameters.
+//! The covariance of two rows.
 //!
 //! With u a row's coordinates and φ its waves, both times their input's relevance:
 //!
 //! ```text
 //! k = 10 + a·u·u′ + c·φ·φ′ + b·Matérn52(g·‖u − u′‖),   and noise of variance s
 //! ```
-//!
-//! Hyperparameters are logarithms throughout, in the order a, b, c, g, s, relevances.
 
 use crate::matern::matern;
+use crate::priors::{CURVES, LINEAR, NOISE, RELEVANCES, ROUGHNESS, SMOOTH};
 use crate::space::{Embedded, View, WAVES};
 use faer::Mat;
 use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;
 
 const CONSTANT: f64 = 10.0;
-
-pub(crate) const LINEAR: usize = 0;
-pub(crate) const SMOOTH: usize = 1;
-pub(crate) const CURVES: usize = 2;
-pub(crate) const ROUGHNESS: usize = 3;
-pub(crate) const NOISE: usize = 4;
-pub(crate) const RELEVANCES: usize = 5;
-
-/// The median and the standard deviation of the logarithm, for a, b, c, g, s and every relevance.
-#[derive(Debug)]
-pub(crate) struct Priors([(f64, f64); RELEVANCES + 1]);
-
-impl Priors {
-    pub(crate) fn relevances() -> Self {
-        Self([(0.3, 1.5), (0.5, 1.5), (0.05, 2.0), (0.6, 0.7), (0.15, 1.5), (1.0, 0.8)])
-    }
-
-    /// A straight line, which may have almost no noise.
-    pub(crate) fn linear(noise: (f64, f64)) -> Self {
-        const NONE: (f64, f64) = (0.0, 1.0);
-        Self([(1.0, 1.5), NONE, NONE, (1.0, 1.0), noise, (1.0, 1.0)])
-    }
-
-    /// The mean and the standard deviation of a hyperparameter.
-    pub(crate) fn of(&self, parameter: usize) -> (f64, f64) {
-        let (median, deviation) = self.0[parameter.min(RELEVANCES)];
-        (median.ln(), deviation)
-    }
-}
 
 /// A kernel with its hyperparameters set.
 #[derive(Clone, Debug)]
@@ -66,15 +36,15 @@ pub(crate) struct Weighted {
 
 impl Kernel {
     pub(crate) fn new(view: &View, parameters: &[f64]) -> Self {
-        let relevances: Vec<f64> = parameters[RELEVANCES..].iter().map(|log| log.exp()).collect();
+        let relevances = &parameters[RELEVANCES..];
         let coordinate_weights: Vec<f64> =
             view.inputs.iter().map(|&input| relevances[input]).collect();
-        let curves = (parameters[CURVES] / 2.0).exp();
+        let curves = parameters[CURVES].sqrt();
         Self {
-            linear: parameters[LINEAR].exp(),
-            smooth: parameters[SMOOTH].exp(),
-            squared_roughness: (2.0 * parameters[ROUGHNESS]).exp(),
-            noise: parameters[NOISE].exp(),
+            linear: parameters[LINEAR],
+            smooth: parameters[SMOOTH],
+            squared_roughness: parameters[ROUGHNESS].powi(2),
+            noise: parameters[NOISE],
             wave_weights: view
                 .curved
                 .iter()

@@ -8,13 +8,15 @@ mod matern;
 mod member;
 mod mode;
 mod model;
+mod outliers;
 mod posterior;
+mod priors;
 mod space;
 #[cfg(test)]
 mod tests;
 mod warp;
-mod wild;
 
+pub use columns::guess_domain;
 pub use design::Design;
 pub use faer;
 pub use fewlabel_linalg::Error;

@@ -36,9 +36,9 @@ struct Candidate {
 }
 
 /// All candidates for one set of labels, best first.
-pub(crate) struct Contest(Vec<Candidate>);
+pub(crate) struct ModelSelection(Vec<Candidate>);
 
-impl Contest {
+impl ModelSelection {
     /// Takes standardised rows and labels within ±1, and learns from the first of them.
     pub(crate) fn new(space: &Space, x: MatRef<'_, f64>, labels: &[f64]) -> Result<Self, Error> {
         let sample = &labels[..labels.len().min(MOST_TO_LEARN_FROM)];
@@ -61,16 +61,18 @@ impl Contest {
         let candidate = |(view, transform): (&Arc<View>, Transform)| {
             let warp = Warp::new(transform, labels);
             let rows = view.embed(x.subrows(0, sample.len()));
-            let mode = Problem { view, rows: &rows, y: &warp.apply(sample) }.mode().ok()?;
+            let mode = match (Problem { view, rows: &rows, y: &warp.apply(sample) }).mode() {
+                Err(Error::IllConditioned) => return None,
+                Err(error) => return Some(Err(error)),
+                Ok(mode) => mode,
+            };
             let log_evidence = mode.log_evidence() + warp.log_weight(sample);
-            log_evidence.is_finite().then(|| Candidate {
-                view: view.clone(),
-                warp,
-                mode: Some(mode),
-                log_evidence,
-            })
+            log_evidence
+                .is_finite()
+                .then(|| Ok(Candidate { view: view.clone(), warp, mode: Some(mode), log_evidence }))
         };
-        let mut candidates: Vec<Candidate> = pairs.into_par_iter().filter_map(candidate).collect();
+        let mut candidates: Vec<Candidate> =
+            pairs.into_par_iter().filter_map(candidate).collect::<Result<_, _>>()?;
         candidates.sort_by(|a, b| b.log_evidence.total_cmp(&a.log_evidence));
         if candidates.is_empty() { Err(Error::IllConditioned) } else { Ok(Self(candidates)) }
     }
@@ -84,26 +86,32 @@ impl Contest {
     pub(crate) fn members(self, x: MatRef<'_, f64>, labels: &[f64]) -> Result<Vec<Member>, Error> {
         let is_small = labels.len() <= MOST_TO_LEARN_FROM;
         let best = self.0[0].log_evidence;
-        let odds = |candidate: &Candidate| (candidate.log_evidence - best).exp().min(1.0);
+        let odds = |candidate: &Candidate| {
+            if best.is_finite() { (candidate.log_evidence - best).exp() } else { 1.0 }
+        };
         let all: f64 = self.0.iter().map(odds).sum();
         let kept = self.0.iter().filter(|candidate| odds(candidate) >= LEAST_WEIGHT * all).count();
         let kept = &self.0[..if is_small { kept.max(1) } else { 1 }];
         let total: f64 = kept.iter().map(odds).sum();
         let member = |candidate: &Candidate| {
             let Candidate { view, warp, mode, .. } = candidate;
-            let (weight, rows, y) = (odds(candidate) / total, view.embed(x), warp.apply(labels));
+            let weight = odds(candidate) / total;
+            let rows = view.embed(x);
+            let y = warp.apply(labels);
             let problem = Problem { view, rows: &rows, y: &y };
             let pairs = (weight * PAIRS_OF_DRAWS).round() as usize;
             let draws = mode
                 .as_ref()
                 .filter(|_| is_small)
-                .map_or(Vec::new(), |mode| problem.draws(mode, pairs));
-            let condition = |place: &Col<f64>| Posterior::new(problem.kernel(place), &rows, &y);
+                .map_or(Ok(Vec::new()), |mode| problem.draws(mode, pairs))?;
+            let condition = |z: &Col<f64>| Posterior::new(problem.kernel(z), &rows, &y);
             let prior_mean = || condition(&problem.prior_mean());
             // A noise that suits a sample can be too small to factorise all labels with.
-            let at_mode = mode
-                .as_ref()
-                .map_or_else(prior_mean, |mode| condition(&mode.place).or_else(|_| prior_mean()))?;
+            let at_mode = mode.as_ref().map_or_else(prior_mean, |mode| {
+                condition(&mode.z).or_else(|error| {
+                    if error == Error::IllConditioned { prior_mean() } else { Err(error) }
+                })
+            })?;
             let drawn = draws.iter().map(condition).collect::<Result<_, _>>()?;
             Ok(Member { weight, view: view.clone(), warp: *warp, at_mode, drawn })
         };
@@ -130,8 +138,11 @@ impl Member {
                 each.iter().map(|one| of(one[row])).sum::<f64>() / each.len() as f64
             };
 
-            let centre = mean(&|(mean, _)| mean);
-            (centre, mean(&|(mean, variance)| variance + (mean - centre).powi(2)))
+            let centre = mean(&|part| part.mean);
+            Moments {
+                mean: centre,
+                variance: mean(&|part| part.variance + (part.mean - centre).powi(2)),
+            }
         };
         (0..each[0].len()).map(mixed).collect()
     }

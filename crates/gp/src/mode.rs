@@ -1,12 +1,13 @@
 //! The most probable hyperparameters, and the normal approximation around them.
 //!
-//! All of this works in prior standard deviations from the prior mean, where the Hessian of the
+//! All of this works on z, the hyperparameters in prior standard deviations from the prior mean, where the Hessian of the
 //! objective is I + JᵀJ.
 
 use crate::Error;
 use crate::evidence::slopes;
-use crate::kernel::{Kernel, RELEVANCES};
+use crate::kernel::Kernel;
 use crate::posterior::Posterior;
+use crate::priors::RELEVANCES;
 use crate::space::{Embedded, View};
 use faer::linalg::solvers::{Llt, Solve};
 use faer::{Col, Mat, Scale, Side};
@@ -17,8 +18,8 @@ use rand::RngExt;
 const MOST_STEPS: usize = 30;
 /// No hyperparameter goes farther from its prior mean.
 const BOUND: f64 = 4.0;
-/// In nats.
-const LEAST_PROMISE: f64 = 0.02;
+/// The search stops when a step would gain fewer nats than this.
+const LEAST_DECREMENT: f64 = 0.02;
 /// The objective rises faster than its normal approximation, so draws stay closer to the mode.
 const DRAW_SCALE: f64 = 0.6;
 
@@ -30,9 +31,10 @@ pub(crate) struct Problem<'a> {
 }
 
 pub(crate) struct Mode {
-    pub(crate) place: Col<f64>,
+    pub(crate) z: Col<f64>,
     objective: f64,
     hessian: Hessian,
+    posterior: Posterior,
 }
 
 impl Problem<'_> {
@@ -40,17 +42,14 @@ impl Problem<'_> {
         Col::zeros(RELEVANCES + self.view.relevances())
     }
 
-    pub(crate) fn kernel(&self, place: &Col<f64>) -> Kernel {
-        let parameter = |(i, place): (usize, &f64)| {
-            let (mean, deviation) = self.view.priors.of(i);
-            mean + deviation * place
-        };
-        Kernel::new(self.view, &Vec::from_iter(place.iter().enumerate().map(parameter)))
+    pub(crate) fn kernel(&self, z: &Col<f64>) -> Kernel {
+        let parameter = |(i, &z): (usize, &f64)| self.view.priors.of(i).at(z);
+        Kernel::new(self.view, &Vec::from_iter(z.iter().enumerate().map(parameter)))
     }
 
-    pub(crate) fn evaluate(&self, place: &Col<f64>) -> Result<(f64, Posterior), Error> {
-        let posterior = Posterior::new(self.kernel(place), self.rows, self.y)?;
-        Ok((posterior.loss() + place.squared_norm_l2() / 2.0, posterior))
+    pub(crate) fn evaluate(&self, z: &Col<f64>) -> Result<(f64, Posterior), Error> {
+        let posterior = Posterior::new(self.kernel(z), self.rows, self.y)?;
+        Ok((posterior.loss() + z.squared_norm_l2() / 2.0, posterior))
     }
 
     /// The first of `from` + `step`, + `step`/2, … whose objective is below `limit`.
@@ -59,45 +58,51 @@ impl Problem<'_> {
         from: &Col<f64>,
         step: &Col<f64>,
         limit: f64,
-    ) -> Option<(Col<f64>, f64, Posterior)> {
-        (0..6).find_map(|halvings| {
-            let place = Col::from_fn(from.nrows(), |i| {
+    ) -> Result<Option<(Col<f64>, f64, Posterior)>, Error> {
+        for halvings in 0..6 {
+            let z = Col::from_fn(from.nrows(), |i| {
                 (from[i] + step[i] * 0.5f64.powi(halvings)).clamp(-BOUND, BOUND)
             });
-            let (objective, posterior) = self.evaluate(&place).ok()?;
-            (objective < limit).then_some((place, objective, posterior))
-        })
+            match self.evaluate(&z) {
+                Ok((objective, posterior)) if objective < limit => {
+                    return Ok(Some((z, objective, posterior)));
+                }
+                Ok(_) | Err(Error::IllConditioned) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn gradient_and_jacobian(
         &self,
-        place: &Col<f64>,
+        z: &Col<f64>,
         posterior: &Posterior,
     ) -> (Col<f64>, Mat<f64>) {
         let mut slopes = slopes(self.view, posterior, self.y);
         for (i, column) in slopes.jacobian.col_iter_mut().enumerate() {
-            let deviation = self.view.priors.of(i).1;
+            let deviation = self.view.priors.of(i).log_deviation;
             column.iter_mut().for_each(|value| *value *= deviation);
-            slopes.gradient[i] = slopes.gradient[i] * deviation + place[i];
+            slopes.gradient[i] = slopes.gradient[i] * deviation + z[i];
         }
         (slopes.gradient, slopes.jacobian)
     }
 
     /// Gauss-Newton steps from the prior mean, until one promises too little.
     pub(crate) fn mode(&self) -> Result<Mode, Error> {
-        let mut place = self.prior_mean();
-        let (mut objective, mut posterior) = self.evaluate(&place)?;
+        let mut z = self.prior_mean();
+        let (mut objective, mut posterior) = self.evaluate(&z)?;
         let mut steps = 0;
         loop {
-            let (gradient, jacobian) = self.gradient_and_jacobian(&place, &posterior);
+            let (gradient, jacobian) = self.gradient_and_jacobian(&z, &posterior);
             let hessian = Hessian::new(jacobian)?;
             let step = -hessian.solve(&gradient);
-            let promise = -(gradient.transpose() * &step) / 2.0;
+            let newton_decrement = -(gradient.transpose() * &step) / 2.0;
             let step = Scale((1.5 / step.norm_max()).min(1.0)) * &step;
-            let goes_on = promise > LEAST_PROMISE && steps < MOST_STEPS;
-            match goes_on.then(|| self.search(&place, &step, objective)).flatten() {
-                Some(better) => (place, objective, posterior) = better,
-                None => return Ok(Mode { place, objective, hessian }),
+            let goes_on = newton_decrement > LEAST_DECREMENT && steps < MOST_STEPS;
+            match goes_on.then(|| self.search(&z, &step, objective)).transpose()?.flatten() {
+                Some(better) => (z, objective, posterior) = better,
+                None => return Ok(Mode { z, objective, hessian, posterior }),
             }
             steps += 1;
         }
@@ -105,26 +110,35 @@ impl Problem<'_> {
 
     /// Pairs of draws from the normal approximation, on opposite sides of the mode. Where the
     /// approximation is too kind to a draw, it is pulled back.
-    pub(crate) fn draws(&self, mode: &Mode, pairs: usize) -> Vec<Col<f64>> {
+    pub(crate) fn draws(&self, mode: &Mode, pairs: usize) -> Result<Vec<Col<f64>>, Error> {
         let mut rng = Seed::new(0).rng();
-        let mut signs = |count| Col::from_fn(count, |_| if rng.random() { 1.0 } else { -1.0 });
+        // Signs go by rank and not by position, so that the order of inputs and labels cannot matter.
+        let mut signs = |keys: &[f64]| {
+            let mut order = Vec::from_iter(0..keys.len());
+            order.sort_by_key(|&i| (keys[i] * 1e6).round() as i64);
+            let mut signs = Col::zeros(keys.len());
+            order.into_iter().for_each(|i| signs[i] = if rng.random() { 1.0 } else { -1.0 });
+            signs
+        };
+        let parameter_keys = Vec::from_iter(mode.z.iter().copied());
+        let label_keys = Vec::from_iter(mode.posterior.weights.iter().copied());
         let jacobian = &mode.hessian.jacobian;
         let limit = mode.objective + jacobian.ncols() as f64 + 2.0;
-        let mut places = Vec::new();
+        let mut draws = Vec::new();
         for _ in 0..pairs {
             // The right-hand side has covariance I + JᵀJ, so the solution has the inverse.
             let step = mode
                 .hessian
-                .solve(&(signs(jacobian.ncols()) + jacobian.transpose() * signs(jacobian.nrows())));
+                .solve(&(signs(&parameter_keys) + jacobian.transpose() * signs(&label_keys)));
             let step = Scale(DRAW_SCALE) * step;
             for step in [-&step, step] {
-                places.push(
-                    self.search(&mode.place, &step, limit)
-                        .map_or_else(|| mode.place.clone(), |found| found.0),
+                draws.push(
+                    self.search(&mode.z, &step, limit)?
+                        .map_or_else(|| mode.z.clone(), |found| found.0),
                 );
             }
         }
-        places
+        Ok(draws)
     }
 }
 
@@ -136,7 +150,7 @@ impl Mode {
     }
 }
 
-/// I + JᵀJ. With more hyperparameters than labels, I + JJᵀ is factorised in its place.
+/// I + JᵀJ. With more hyperparameters than labels, I + JJᵀ is factorised instead.
 struct Hessian {
     jacobian: Mat<f64>,
     factors: Llt<f64>,

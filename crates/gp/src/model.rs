@@ -1,8 +1,8 @@
 //! The fitted model: a mixture of members.
 
-use crate::member::{Contest, MOST_TO_LEARN_FROM, Member};
+use crate::member::{MOST_TO_LEARN_FROM, Member, ModelSelection};
 use crate::posterior::Moments;
-use crate::{Error, Level, Prediction, Space, wild};
+use crate::{Error, Level, Prediction, Space, outliers};
 use faer::{Mat, MatRef};
 use fewlabel_linalg::{Interrupt, select_rows};
 use fewlabel_seed::Seed;
@@ -22,29 +22,29 @@ pub struct Gp {
     pub(crate) members: Vec<Member>,
     /// The inputs of all labels.
     x: Mat<f64>,
-    used: Labels,
+    used: TrainingSet,
     set_aside: Vec<usize>,
 }
 
 /// Some of the labels, in units of their largest magnitude, and their standardised inputs.
 #[derive(Clone, Debug)]
-struct Labels {
+struct TrainingSet {
     positions: Vec<usize>,
     unit: f64,
     values: Vec<f64>,
     x: Mat<f64>,
 }
 
-impl Labels {
+impl TrainingSet {
     fn new(x: MatRef<'_, f64>, y: &[f64], positions: Vec<usize>) -> Self {
         let unit = positions.iter().fold(f64::MIN_POSITIVE, |unit, &i| unit.max(y[i].abs()));
         let values = positions.iter().map(|&i| y[i] / unit).collect();
         Self { x: select_rows(x, &positions), positions, unit, values }
     }
 
-    fn log_evidence(&self, contest: &Contest) -> f64 {
+    fn log_evidence(&self, selection: &ModelSelection) -> f64 {
         let count = self.values.len().min(MOST_TO_LEARN_FROM);
-        contest.log_evidence(count) - count as f64 * self.unit.ln()
+        selection.log_evidence(count) - count as f64 * self.unit.ln()
     }
 }
 
@@ -62,27 +62,28 @@ impl Gp {
         if y.len() > MOST_TO_LEARN_FROM {
             positions.shuffle(&mut Seed::new(0).rng());
         }
-        let compete = |first: &[usize], left_out: &[usize]| {
+        let select = |first: &[usize], left_out: &[usize]| {
             let rest = positions.iter().filter(|i| !left_out.contains(i));
-            let labels = Labels::new(
+            let labels = TrainingSet::new(
                 standardised.as_ref(),
                 y,
                 first.iter().chain(rest).copied().take(Self::MOST_LABELS).collect(),
             );
-            Contest::new(space, labels.x.as_ref(), &labels.values).map(|contest| (labels, contest))
+            ModelSelection::new(space, labels.x.as_ref(), &labels.values)
+                .map(|selection| (labels, selection))
         };
-        let mut set_aside = wild::suspects(x, y);
-        let (mut used, mut contest) = compete(&[], &set_aside)?;
+        let mut set_aside = outliers::suspects(x, y);
+        let (mut used, mut selection) = select(&[], &set_aside)?;
         // Among hundreds of labels, one that stands so far apart is set aside without a hearing.
         if !set_aside.is_empty() && y.len() <= MOST_TO_LEARN_FROM {
-            let (all, rival) = compete(&set_aside, &set_aside)?;
-            if all.log_evidence(&rival)
-                > used.log_evidence(&contest) + wild::log_density(y, &set_aside)
+            let (all, with_outliers) = select(&set_aside, &set_aside)?;
+            if all.log_evidence(&with_outliers)
+                > used.log_evidence(&selection) + outliers::log_density(y, &set_aside)
             {
-                (used, contest, set_aside) = (all, rival, Vec::new());
+                (used, selection, set_aside) = (all, with_outliers, Vec::new());
             }
         }
-        let members = contest.members(used.x.as_ref(), &used.values)?;
+        let members = selection.members(used.x.as_ref(), &used.values)?;
         Ok(Self { space: space.clone(), members, x: x.to_owned(), used, set_aside })
     }
 
@@ -92,13 +93,13 @@ impl Gp {
         if x.nrows() > 0 {
             fewlabel_linalg::check_matrix(x)?;
         }
-        let reach = self.reach(level);
+        let t_quantile = self.t_quantile(level);
         let mut predictions = vec![Prediction::guess(0.0); x.nrows()];
         predictions.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, out)| {
             Interrupt::check()?;
             let rows = self.space.standardise(x.subrows(block * BLOCK_ROWS, out.len()))?;
             out.copy_from_slice(
-                &self.mix(reach, |member| member.predict(&member.view.embed(rows.as_ref()))),
+                &self.mix(t_quantile, |member| member.predict(&member.view.embed(rows.as_ref()))),
             );
             Ok::<_, Error>(())
         })?;
@@ -109,7 +110,7 @@ impl Gp {
     pub fn leave_one_out(&self, level: Level) -> Result<Vec<Prediction>, Error> {
         let mut predictions = self.predict(self.x.as_ref(), level)?;
         let left_out =
-            self.mix(self.reach(level), |member| member.leave_one_out(&self.used.values));
+            self.mix(self.t_quantile(level), |member| member.leave_one_out(&self.used.values));
         self.used
             .positions
             .iter()
@@ -124,12 +125,12 @@ impl Gp {
         &self.set_aside
     }
 
-    fn reach(&self, level: Level) -> f64 {
+    fn t_quantile(&self, level: Level) -> f64 {
         level.reach(self.used.values.len() as f64 - 1.0) * WIDENING
     }
 
-    fn mix(&self, reach: f64, moments: impl Fn(&Member) -> Vec<Moments>) -> Vec<Prediction> {
-        let Labels { values, unit, .. } = &self.used;
+    fn mix(&self, t_quantile: f64, moments: impl Fn(&Member) -> Vec<Moments>) -> Vec<Prediction> {
+        let TrainingSet { values, unit, .. } = &self.used;
         let each: Vec<Vec<Moments>> = self.members.iter().map(moments).collect();
         if values.iter().all(|&value| value == values[0]) {
             return vec![
@@ -140,22 +141,29 @@ impl Gp {
         let mut parts = Vec::new();
         let mixed = |row: usize| {
             parts.clear();
-            parts.extend(
-                self.members.iter().zip(&each).map(|(member, moments)| {
-                    (member.weight, member.warp.undo(moments[row], reach))
-                }),
-            );
-            let mean = |of: &dyn Fn(&Prediction) -> f64| {
-                parts.iter().map(|(weight, part)| weight * of(part)).sum::<f64>()
-            };
-            let value = mean(&|part| part.value);
-            let disagreement = mean(&|part| (part.value - value).powi(2));
-            let deviation = (mean(&|part| part.deviation.powi(2)) + disagreement).sqrt();
-            let widened = |side: f64| (side.max(0.0).powi(2) + reach * reach * disagreement).sqrt();
-            let (below, above) =
-                (widened(value - mean(&|part| part.low)), widened(mean(&|part| part.high) - value));
-            Prediction::new(value, WIDENING * deviation, value - below, value + above).times(*unit)
+            parts.extend(self.members.iter().zip(&each).map(|(member, moments)| {
+                (member.weight, member.warp.undo(moments[row], t_quantile))
+            }));
+            let mixture = mixture(&parts, t_quantile);
+            Prediction::new(mixture.value, WIDENING * mixture.deviation, mixture.low, mixture.high)
+                .times(*unit)
         };
         (0..each[0].len()).map(mixed).collect()
     }
+}
+
+/// The mean and deviation of weighted predictions. Each side of the interval is the mean side,
+/// widened by their disagreement.
+pub(crate) fn mixture(parts: &[(f64, Prediction)], t_quantile: f64) -> Prediction {
+    let mean = |of: &dyn Fn(&Prediction) -> f64| {
+        parts.iter().map(|(weight, part)| weight * of(part)).sum::<f64>()
+    };
+    let value = mean(&|part| part.value);
+    let disagreement = mean(&|part| (part.value - value).powi(2));
+    let deviation = (mean(&|part| part.deviation.powi(2)) + disagreement).sqrt();
+    let widened =
+        |side: f64| (side.max(0.0).powi(2) + t_quantile * t_quantile * disagreement).sqrt();
+    let below = widened(value - mean(&|part| part.low));
+    let above = widened(mean(&|part| part.high) - value);
+    Prediction::new(value, deviation, value - below, value + above)
 }

@@ -8,7 +8,11 @@ use faer::{Col, ColRef, Mat, Par, Side};
 use fewlabel_linalg::{Interrupt, product};
 
 /// The mean and the variance of a measurement, in standardised units of the warped target.
-pub(crate) type Moments = (f64, f64);
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moments {
+    pub(crate) mean: f64,
+    pub(crate) variance: f64,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Posterior {
@@ -19,7 +23,7 @@ pub(crate) struct Posterior {
     /// K⁻¹y.
     pub(crate) weights: Col<f64>,
     /// yᵀK⁻¹y, from which the overall scale follows.
-    pub(crate) misfit: f64,
+    pub(crate) quadratic_form: f64,
 }
 
 impl Posterior {
@@ -32,7 +36,7 @@ impl Posterior {
         let whitened = &whitener * ColRef::from_slice(y);
         Ok(Self {
             weights: whitener.transpose() * &whitened,
-            misfit: whitened.squared_norm_l2(),
+            quadratic_form: whitened.squared_norm_l2(),
             kernel,
             rows,
             whitener,
@@ -45,12 +49,12 @@ impl Posterior {
         let count = self.weights.nrows() as f64;
         let log_root_determinant: f64 =
             self.whitener.diagonal().column_vector().iter().map(|value| -value.ln()).sum();
-        count / 2.0 * (self.misfit / count).ln() + log_root_determinant
+        count / 2.0 * (self.quadratic_form / count).ln() + log_root_determinant
     }
 
     /// The factor that all variances of the kernel are to be multiplied by.
     pub(crate) fn scale(&self) -> f64 {
-        self.misfit / (self.weights.nrows() as f64 - 1.0).max(1.0)
+        self.quadratic_form / (self.weights.nrows() as f64 - 1.0).max(1.0)
     }
 
     /// The covariance of each of `rows` with each label.
@@ -69,22 +73,28 @@ impl Posterior {
     pub(crate) fn predict(&self, rows: &Embedded) -> Vec<Moments> {
         let rows = self.kernel.weigh(rows);
         let covariances = self.covariances(&rows);
-        let (means, (_, variances)) =
-            (&covariances * &self.weights, self.explain(&rows, &covariances));
-        let moments =
-            |(&mean, variance): (&f64, f64)| (mean, (variance + self.kernel.noise) * self.scale());
+        let means = &covariances * &self.weights;
+        let (_, variances) = self.explain(&rows, &covariances);
+        let moments = |(&mean, variance): (&f64, f64)| Moments {
+            mean,
+            variance: (variance + self.kernel.noise) * self.scale(),
+        };
         means.iter().zip(variances).map(moments).collect()
     }
 
     /// What the other labels predict for each label, in closed form.
     pub(crate) fn leave_one_out(&self, y: &[f64]) -> Vec<Moments> {
         let moments = |(i, label): (usize, &f64)| {
-            let (precision, weight) = (self.whitener.col(i).squared_norm_l2(), self.weights[i]);
-            let misfit_of_the_others = (self.misfit - weight * weight / precision).max(0.0);
-            (
-                label - weight / precision,
-                misfit_of_the_others / (y.len() as f64 - 2.0).max(1.0) / precision,
-            )
+            let precision = self.whitener.col(i).squared_norm_l2();
+            let weight = self.weights[i];
+            let quadratic_form_of_the_others =
+                (self.quadratic_form - weight * weight / precision).max(0.0);
+            Moments {
+                mean: label - weight / precision,
+                variance: quadratic_form_of_the_others
+                    / (y.len() as f64 - 2.0).max(1.0)
+                    / precision,
+            }
         };
         y.iter().enumerate().map(moments).collect()
     }

@@ -2,8 +2,9 @@
 
 use crate::Error;
 use crate::columns::{self, Bend};
-use crate::kernel::Priors;
+use crate::priors::Priors;
 use faer::{Mat, MatRef};
+use fewlabel_domain::{Domain, Kind};
 use fewlabel_linalg::{Pca, Standardiser, select_rows};
 use std::sync::Arc;
 
@@ -14,9 +15,6 @@ const MOST_COMPONENTS: usize = 100;
 const MOST_CURVED_INPUTS: usize = 64;
 /// Rows are drawn in to this many standard deviations, where their squares are still exact enough.
 const FARTHEST: f64 = 1e6;
-/// Priors on the noise of the linear views. Many correlated inputs mostly come from an instrument.
-const ANY_NOISE: (f64, f64) = (0.02, 3.5);
-const LITTLE_NOISE: (f64, f64) = (0.002, 2.5);
 
 /// What the unlabelled rows say about the inputs. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -63,21 +61,27 @@ impl Space {
     /// Looks at `pool`, which has one row for each candidate and need not be standardised.
     /// Adjacent one-hot columns are recognised as one categorical input.
     pub fn new(pool: MatRef<'_, f64>) -> Result<Self, Error> {
+        Self::of(&columns::guess_domain(pool), pool)
+    }
+
+    /// The same, for a pool whose columns are known to be those of `domain`.
+    pub fn of(domain: &Domain, pool: MatRef<'_, f64>) -> Result<Self, Error> {
+        Error::check_count("columns", domain.width(), pool.ncols())?;
         let standardiser = Standardiser::fit(pool)?;
         let step = pool.nrows().div_ceil(SAMPLE_ROWS);
         let sample = select_rows(pool, &Vec::from_iter((0..pool.nrows()).step_by(step)));
         let sample = standardiser.apply(sample.as_ref());
 
-        let mut views = vec![View::of_inputs(pool, &standardiser, Map::Plain)];
+        let mut views = vec![View::of_inputs(domain, pool, &standardiser, Map::Plain)];
         let bends: Vec<Option<Bend>> = sample.col_iter().map(Bend::fit).collect();
         if bends.iter().any(Option::is_some) {
             let again = Standardiser::fit(bend(&bends, sample.as_ref()).as_ref())?;
-            views.push(View::of_inputs(pool, &standardiser, Map::Bent(bends, again)));
+            views.push(View::of_inputs(domain, pool, &standardiser, Map::Bent(bends, again)));
         }
         let even = vec![(pool.ncols() as f64).sqrt().recip(); pool.ncols()];
         let whitened = View::whitened(sample.as_ref())?;
-        let noise = if whitened.is_empty() { ANY_NOISE } else { LITTLE_NOISE };
-        views.push(View::linear(Map::Plain, even, noise));
+        let priors = if whitened.is_empty() { Priors::LINE } else { Priors::INSTRUMENT };
+        views.push(View::linear(Map::Plain, even, priors));
         views.extend(whitened);
         let views = views.into_iter().map(Arc::new).collect();
         Ok(Self { columns: pool.ncols(), standardiser: standardiser.into(), views })
@@ -104,13 +108,24 @@ fn bend(bends: &[Option<Bend>], x: MatRef<'_, f64>) -> Mat<f64> {
 
 impl View {
     /// Each input has a relevance of its own, and the same share of the variance.
-    fn of_inputs(pool: MatRef<'_, f64>, standardiser: &Standardiser, map: Map) -> Self {
-        let groups = columns::inputs(pool);
+    fn of_inputs(
+        domain: &Domain,
+        pool: MatRef<'_, f64>,
+        standardiser: &Standardiser,
+        map: Map,
+    ) -> Self {
+        let groups = domain.inputs();
         let (mut scales, mut inputs, mut curved) = (Vec::new(), Vec::new(), Vec::new());
-        for (input, group) in groups.iter().enumerate() {
+        for (input, described) in groups.iter().enumerate() {
+            let group = described.columns();
             // Undoing the standardising of levels keeps a rare one from lying far from the rest.
-            let deviation =
-                |j| if group.len() > 1 { two_valued_deviation(pool, standardiser, j) } else { 1.0 };
+            let deviation = |j| {
+                if described.kind() == Kind::Category {
+                    two_valued_deviation(pool, standardiser, j)
+                } else {
+                    1.0
+                }
+            };
             let variance: f64 = group.clone().map(|j| deviation(j).powi(2)).sum();
             let norm = (variance * groups.len() as f64).sqrt().max(f64::MIN_POSITIVE);
             scales.extend(group.clone().map(|j| deviation(j) / norm));
@@ -121,11 +136,11 @@ impl View {
                 curved.push(group.start);
             }
         }
-        Self { map, scales, inputs, curved, priors: Priors::relevances() }
+        Self { map, scales, inputs, curved, priors: Priors::FULL }
     }
 
-    fn linear(map: Map, scales: Vec<f64>, noise: (f64, f64)) -> Self {
-        Self { map, scales, inputs: Vec::new(), curved: Vec::new(), priors: Priors::linear(noise) }
+    fn linear(map: Map, scales: Vec<f64>, priors: Priors) -> Self {
+        Self { map, scales, inputs: Vec::new(), curved: Vec::new(), priors }
     }
 
     /// When a few directions hold most of the variance, as in spectra, the target often hides in
@@ -141,7 +156,7 @@ impl View {
             let scale =
                 |&variance: &f64| (variance.max(floor).powf(power - 1.0) / moment(power)).sqrt();
             let scales = pca.variances().iter().map(scale).collect();
-            Self::linear(Map::Components(pca.clone()), scales, LITTLE_NOISE)
+            Self::linear(Map::Components(pca.clone()), scales, Priors::INSTRUMENT)
         };
         Ok(if few_directions { vec![view(0.5), view(0.25)] } else { Vec::new() })
     }
@@ -159,12 +174,12 @@ impl View {
         };
         let mut waves = Mat::zeros(coordinates.nrows(), WAVES * self.curved.len());
         let norm = (1.0 + DECAY.powi(2) + DECAY.powi(4)).sqrt();
-        for (place, &j) in self.curved.iter().enumerate() {
+        for (position, &j) in self.curved.iter().enumerate() {
             for (i, value) in coordinates.col(j).iter().enumerate() {
                 // Beyond four deviations, the slowest wave would come round again.
                 let (mut sine, mut cosine) = (LOWEST_FREQUENCY * value.clamp(-4.0, 4.0)).sin_cos();
                 let mut amplitude = self.scales[j] / norm;
-                for wave in (WAVES * place..WAVES * (place + 1)).step_by(2) {
+                for wave in (WAVES * position..WAVES * (position + 1)).step_by(2) {
                     (waves[(i, wave)], waves[(i, wave + 1)]) =
                         (amplitude * sine, amplitude * cosine);
                     (sine, cosine) = (2.0 * sine * cosine, 1.0 - 2.0 * sine * sine);

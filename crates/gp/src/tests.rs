@@ -1,9 +1,10 @@
-//! The arithmetic against finite differences, refitting and scikit-learn.
+//! The arithmetic against finite differences, quadrature, refitting and scikit-learn.
 
 use crate::kernel::Kernel;
 use crate::mode::Problem;
-use crate::posterior::Posterior;
+use crate::posterior::{Moments, Posterior};
 use crate::space::Embedded;
+use crate::warp::{Transform, Warp};
 use crate::{Design, Gp, Space};
 use faer::{Col, Mat, MatRef};
 use fewlabel_seed::Seed;
@@ -29,14 +30,13 @@ fn gradients_match_finite_differences_in_every_view() {
     for view in &space.views {
         let rows = view.embed(space.standardise(x.as_ref()).unwrap().as_ref());
         let problem = Problem { view, rows: &rows, y: &y };
-        let place = Col::from_fn(problem.prior_mean().nrows(), |i| (i as f64 + 1.0).sin());
-        let gradient =
-            problem.gradient_and_jacobian(&place, &problem.evaluate(&place).unwrap().1).0;
+        let z = Col::from_fn(problem.prior_mean().nrows(), |i| (i as f64 + 1.0).sin());
+        let gradient = problem.gradient_and_jacobian(&z, &problem.evaluate(&z).unwrap().1).0;
         for (i, &slope) in gradient.iter().enumerate() {
             let at = |step: f64| {
-                let mut place = place.clone();
-                place[i] += step;
-                problem.evaluate(&place).unwrap().0
+                let mut z = z.clone();
+                z[i] += step;
+                problem.evaluate(&z).unwrap().0
             };
             let difference = (at(1e-4) - at(-1e-4)) / 2e-4;
             assert!(
@@ -63,16 +63,21 @@ fn fixed_hyperparameters_give_scikit_learns_predictions() {
     // Of these three inputs, only the second has more than two values, and so waves.
     let space =
         Space::new(Mat::from_fn(6, 3, |i, j| [i % 2, i, i % 2][j] as f64).as_ref()).unwrap();
-    let logs: Vec<f64> = reference["parameters"].iter().map(|value| value.ln()).collect();
-    let posterior =
-        Posterior::new(Kernel::new(&space.views[0], &logs), &rows(0, 15), &reference["y"]).unwrap();
-    for (i, (mean, variance)) in posterior.predict(&rows(15, 10)).into_iter().enumerate() {
+
+    let posterior = Posterior::new(
+        Kernel::new(&space.views[0], &reference["parameters"]),
+        &rows(0, 15),
+        &reference["y"],
+    )
+    .unwrap();
+    for (i, Moments { mean, variance }) in posterior.predict(&rows(15, 10)).into_iter().enumerate()
+    {
         assert!((mean - reference["mean"][i]).abs() < 1e-9);
         assert!(((variance / posterior.scale()).sqrt() - reference["deviation"][i]).abs() < 1e-9);
     }
     // Puts back the scale that the loss has profiled out.
-    let at_scale_one =
-        posterior.misfit / 2.0 - 7.5 * (posterior.misfit / 15.0 / std::f64::consts::TAU).ln();
+    let at_scale_one = posterior.quadratic_form / 2.0
+        - 7.5 * (posterior.quadratic_form / 15.0 / std::f64::consts::TAU).ln();
     assert!((posterior.loss() + at_scale_one + reference["log_likelihood"][0]).abs() < 1e-9);
 }
 
@@ -97,7 +102,9 @@ fn leaving_one_out_is_refitting_without_it() {
         without.predict(&all)[14],
         refit(&gp, &x, &Vec::from_iter(0..15), &y).0.leave_one_out(&y)[14],
     );
-    assert!((slow.0 - fast.0).abs() < 1e-8 && (slow.1 / fast.1 - 1.0).abs() < 1e-8);
+    assert!(
+        (slow.mean - fast.mean).abs() < 1e-8 && (slow.variance / fast.variance - 1.0).abs() < 1e-8
+    );
 }
 
 #[test]
@@ -115,12 +122,94 @@ fn a_gain_is_the_fall_in_error_after_refitting() {
             .enumerate()
             .skip(10)
             .filter(|(row, _)| !extra.contains(row));
-        open.map(|(_, (_, variance))| {
+        open.map(|(_, Moments { variance, .. })| {
             variance / posterior.scale() * gp.members[0].warp.slope(0.0).powi(2)
         })
         .sum()
     };
-    for (place, gain) in design.gains().into_iter().enumerate().filter(|&(place, _)| place != 3) {
-        assert!((gain / (error(&[]) - error(&[10 + place])) - 1.0).abs() < 1e-7, "row {place}");
+    for (z, gain) in design.gains().into_iter().enumerate().filter(|&(z, _)| z != 3) {
+        assert!((gain / (error(&[]) - error(&[10 + z])) - 1.0).abs() < 1e-7, "row {z}");
     }
+}
+
+fn normal_density(z: f64) -> f64 {
+    (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt()
+}
+
+/// Midpoints of steps of 0.002 from −6 to 6, each with its share of the standard normal.
+fn normal_grid() -> impl Iterator<Item = (f64, f64)> + Clone {
+    (-3000..3000)
+        .map(|step| (f64::from(step) + 0.5) * 0.002)
+        .map(|z| (z, normal_density(z) * 0.002))
+}
+
+fn warps() -> [Warp; 3] {
+    [Transform::None, Transform::Root, Transform::Log]
+        .map(|transform| Warp::new(transform, &[0.2, 0.3, 0.45, 0.6, 1.0]))
+}
+
+#[test]
+fn a_warped_density_times_its_jacobian_integrates_to_one() {
+    for warp in warps() {
+        let density = |label: f64| {
+            3.0 * normal_density(3.0 * warp.apply(&[label])[0])
+                * (warp.log_weight(&[label]) - warp.log_weight(&[])).exp()
+        };
+        let total: f64 = (1..40_000).map(|step| density(f64::from(step) * 1e-4) * 1e-4).sum();
+        assert!((total - 1.0).abs() < 1e-5, "{warp:?}: {total}");
+    }
+}
+
+#[test]
+fn the_evidence_is_the_integral_over_the_hyperparameters() {
+    let mut rng = Seed::new(5).rng();
+    let x = Mat::from_fn(40, 6, |_, _| rng.random_range(-1.0..1.0f64));
+    let y = Vec::from_iter(x.row_iter().map(|row| row[0] - row[1] + rng.random_range(-0.7..0.7)));
+    let space = Space::new(x.as_ref()).unwrap();
+    // The straight line has only two hyperparameters that matter: its variance and the noise.
+    let view = space.views.iter().find(|view| view.relevances() == 0).unwrap();
+    let problem =
+        Problem { view, rows: &view.embed(space.standardise(x.as_ref()).unwrap().as_ref()), y: &y };
+    let mut integral = 0.0;
+    for (linear, noise) in (-50..50).flat_map(|a| (-50..50).map(move |b| (a, b))) {
+        let mut z = problem.prior_mean();
+        z[crate::priors::LINEAR] = 0.08 * f64::from(linear);
+        z[crate::priors::NOISE] = 0.08 * f64::from(noise);
+        integral += (-problem.evaluate(&z).unwrap().0).exp() * 0.08 * 0.08 / std::f64::consts::TAU;
+    }
+    let laplace = problem.mode().unwrap().log_evidence();
+    assert!((laplace - integral.ln()).abs() < 0.2, "{laplace} for {}", integral.ln());
+}
+
+#[test]
+fn a_mixture_has_the_mean_deviation_and_coverage_of_its_parts() {
+    let parts = Vec::from_iter(warps().into_iter().zip([(0.5, 0.1), (0.2, -0.1), (0.3, 0.3)]));
+    let predictions = Vec::from_iter(parts.iter().map(|&(warp, (weight, mean))| {
+        (weight, warp.undo(Moments { mean, variance: 0.09 }, 1.645))
+    }));
+    let mixture = crate::model::mixture(&predictions, 1.645);
+    // Each warp is inverted by bisection, so that only its forward direction is trusted.
+    let invert = |warp: Warp, warped: f64| {
+        (0..50)
+            .fold((0.0, 10.0), |(low, high): (f64, f64), _| match low.midpoint(high) {
+                middle if warp.apply(&[middle])[0] < warped => (middle, high),
+                middle => (low, middle),
+            })
+            .0
+    };
+    let points = Vec::from_iter(parts.iter().flat_map(|&(warp, (weight, mean))| {
+        normal_grid().map(move |(z, share)| (invert(warp, mean + 0.3 * z), weight * share))
+    }));
+    let expect = |of: &dyn Fn(f64) -> f64| {
+        points.iter().map(|&(label, share)| share * of(label)).sum::<f64>()
+    };
+    assert!((expect(&|label| label) - mixture.value).abs() < 1e-4);
+    assert!(
+        (expect(&|label| (label - mixture.value).powi(2)).sqrt() - mixture.deviation).abs() < 1e-4
+    );
+    let tails = [
+        expect(&|label| f64::from(label < mixture.low)),
+        expect(&|label| f64::from(label > mixture.high)),
+    ];
+    assert!(tails.iter().all(|tail| (tail - 0.05).abs() < 0.01), "{tails:?}");
 }

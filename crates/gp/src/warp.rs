@@ -3,7 +3,7 @@
 use crate::Prediction;
 use crate::posterior::Moments;
 
-/// Of a transform against none.
+/// The logarithm of the prior odds of using a transform, against using none.
 const LOG_PRIOR_ODDS: f64 = -2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,8 +97,8 @@ impl Warp {
         self.spread * self.transform.slope(self.unscale(mean))
     }
 
-    /// The interval reaches `reach` standard deviations to each side before it is transformed.
-    pub(crate) fn undo(&self, (mean, variance): Moments, reach: f64) -> Prediction {
+    /// The interval reaches `t_quantile` standard deviations to each side before it is transformed.
+    pub(crate) fn undo(&self, Moments { mean, variance }: Moments, t_quantile: f64) -> Prediction {
         let (centre, deviation) = (self.unscale(mean), self.spread * variance.sqrt());
         // Far from all labels, a transformed mean would be driven by its variance alone.
         let variance = deviation.min(1.5 * self.spread).powi(2);
@@ -113,7 +113,8 @@ impl Warp {
                 (value, value * variance.min(2.0).exp_m1().sqrt())
             }
         };
-        let end = |side: f64| self.transform.undo(centre + side * reach * deviation).min(1e100);
+        let end =
+            |side: f64| self.transform.undo(centre + side * t_quantile * deviation).min(1e100);
         Prediction::new(value, error, end(-1.0), end(1.0))
     }
 }

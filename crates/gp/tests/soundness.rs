@@ -122,3 +122,15 @@ fn bad_input_is_refused() {
     assert!(Gp::fit(&space, x.subcols(0, 2), &[1.0; 5]).is_err());
     assert!(Space::new(Mat::full(2, 2, f64::INFINITY).as_ref()).is_err());
 }
+
+#[test]
+fn an_interrupt_is_never_taken_for_a_model_that_would_not_fit() {
+    let (x, y) = pool(30);
+    let space = Space::new(x.as_ref()).unwrap();
+    let interrupt = fewlabel_linalg::Interrupt::default();
+    interrupt.raise();
+    let threads =
+        rayon::ThreadPoolBuilder::new().start_handler(move |_| interrupt.watch_on_this_thread());
+    let fitted = threads.build().unwrap().install(|| Gp::fit(&space, x.as_ref(), &y));
+    assert_eq!(fitted.err(), Some(fewlabel_gp::Error::Interrupted));
+}

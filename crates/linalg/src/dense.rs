@@ -1,20 +1,9 @@
 //! Small helpers on dense matrices.
 
-use crate::Error;
 use crate::kernel::vectorised;
+use crate::{Error, Real};
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatRef, Par};
-
-/// A float type that rows may come in: `f32` or `f64`.
-pub trait Real: Copy + Into<f64> + Send + Sync + sealed::Sealed {}
-impl Real for f32 {}
-impl Real for f64 {}
-
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
-}
 
 /// Refuses a matrix that is empty or holds NaN or an infinity.
 pub fn check_matrix<T: Real>(x: MatRef<'_, T>) -> Result<(), Error> {

@@ -6,15 +6,17 @@ mod distances;
 mod interrupt;
 pub mod kernel;
 mod pca;
+mod real;
 mod ridge;
 mod standardise;
 
 pub use codebook::{Codebook, Nearest};
-pub use dense::{Real, check_matrix, product, select_rows};
+pub use dense::{check_matrix, product, select_rows};
 pub use distances::squared_distances;
 pub use faer;
 pub use interrupt::Interrupt;
 pub use pca::Pca;
+pub use real::Real;
 pub use ridge::{Penalty, Ridge};
 pub use standardise::Standardiser;
 

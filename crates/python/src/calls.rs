@@ -2,6 +2,7 @@
 //!
 //! Each call has a thread pool to itself, so that stopping it stops no other call.
 
+use fewlabel::table::{self, Face};
 use fewlabel_linalg::Interrupt;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -67,7 +68,7 @@ pub(crate) fn run<T: Send>(
     })?;
     IDLE.lock().unwrap_or_else(PoisonError::into_inner).push(workers);
     match outcome {
-        Ok(Ok(result)) => result.map_err(bad_value),
+        Ok(Ok(result)) => result.map_err(|failure| bad_value(worded(&failure))),
         _ => Err(PyRuntimeError::new_err(
             "fewlabel met a fault of its own; please report the message above",
         )),
@@ -76,4 +77,22 @@ pub(crate) fn run<T: Send>(
 
 pub(crate) fn bad_value(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+/// Spells options as keyword arguments.
+pub(crate) struct KeywordArguments;
+
+impl Face for KeywordArguments {
+    fn option(&self, key: &str, value: Option<&str>) -> String {
+        let key = if key == "count" { "n" } else { key };
+        value.map_or_else(|| format!("{key}="), |value| format!("{key}={value:?}"))
+    }
+}
+
+fn worded(failure: &Failure) -> String {
+    match (failure.downcast_ref::<fewlabel::Error>(), failure.downcast_ref::<table::Error>()) {
+        (Some(error), _) => error.worded(&KeywordArguments),
+        (_, Some(error)) => error.worded(&KeywordArguments),
+        _ => failure.to_string(),
+    }
 }

@@ -1,6 +1,6 @@
 //! A frame's columns as a sheet, and a listing as columns.
 
-use crate::calls::bad_value;
+use crate::calls::{KeywordArguments, bad_value};
 use fewlabel::table::{Column, Listing, Value};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
@@ -91,7 +91,7 @@ impl Answer {
         let own = listing.own_columns().map(|column| column.map(Own::new));
         Self {
             columns: listing.names().map(String::from).zip(own).collect(),
-            notes: listing.notes().to_vec(),
+            notes: listing.remarks().iter().map(|note| note.worded(&KeywordArguments)).collect(),
             page,
         }
     }

@@ -44,6 +44,7 @@ def as_polars(frame):
         ("suggest --skip-rows 2-200", {"skip_rows": "2-200"}, "id"),
         ("predict --level 0.5", {"level": 0.5}, f"{TARGET}_low"),
         ("status", {}, "rmse"),
+        ("simulate --runs 1 --batch 7", {"runs": 1, "batch": 7}, "labels"),
         ("simulate --runs 2 --budget 8", {"runs": 2, "budget": 8}, "rmse"),
     ],
 )
@@ -94,7 +95,9 @@ def test_bad_input_has_the_commands_message(mixes):
         frame.loc["mix 3", TARGET] = bad
         with pytest.raises(ValueError, match="row 5") as caught:
             fewlabel.suggest(frame, TARGET)
-        assert str(caught.value).removeprefix("the table") in command("suggest", frame).stderr
+        shared, remedy = str(caught.value).removeprefix("the table").rsplit(" with ", 1)
+        assert remedy == 'skip_rows="5"'
+        assert f"{shared} with --skip-rows 5" in command("suggest", frame).stderr
     for options in ({"n": 0}, {"seed": -1}, {"strategy": "best"}, {"strategy": ["gs", "rd"]}):
         with pytest.raises(ValueError, match=r"invalid value|only simulate"):
             fewlabel.suggest(mixes, TARGET, **options)
@@ -111,3 +114,10 @@ def test_a_page_is_written_and_quiet_is_quiet(mixes, tmp_path, capsys):
     assert capsys.readouterr().err == ""
     fewlabel.status(mixes, TARGET)
     assert "kiln" in capsys.readouterr().err
+
+
+def test_keywords_override_a_settings_file(mixes, tmp_path):
+    settings = tmp_path / "mixes.toml"
+    settings.write_text(f'format = 1\ntarget = "{TARGET}"\nignore = "age"\ncount = 2\nseed = 4\n')
+    expected = fewlabel.suggest(mixes, TARGET, n=2, ignore="age", seed=1)
+    pd.testing.assert_frame_equal(fewlabel.suggest(mixes, settings=settings, seed=1), expected)

@@ -139,9 +139,4 @@ impl Figure {
     pub fn legend_below(self) -> Self {
         Self { legend_below: true, ..self }
     }
-
-    /// The figure as an SVG document that scales with its container.
-    pub fn to_svg(&self) -> String {
-        crate::svg::draw(self)
-    }
 }

@@ -24,7 +24,14 @@ const MARKERS_ON_A_LINE: usize = 5;
 /// The share of a category's width that its bars fill.
 const GROUP_WIDTH: f64 = 0.84;
 
-pub(crate) fn draw(figure: &Figure) -> String {
+impl Figure {
+    /// The figure as an SVG document that scales with its container.
+    pub fn to_svg(&self) -> String {
+        draw(self)
+    }
+}
+
+fn draw(figure: &Figure) -> String {
     let rows = figure.panels.len().div_ceil(figure.columns).max(1);
     let (plots, layouts) = figure.panels.iter().map(panel).unzip();
     let mut grid = kuva::prelude::Figure::new(rows, figure.columns)

@@ -158,8 +158,3 @@ impl Column {
         &self.text
     }
 }
-
-/// Text without the differences of case and spacing that typists make.
-pub(crate) fn folded(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ").to_lowercase()
-}

@@ -1,18 +1,39 @@
-//! Errors that say where.
+//! A note that stops the work.
 
-use std::fmt;
+use crate::note::Flags;
+use crate::text::printable;
+use crate::{Face, Note, NoteKind, Place, Remedy};
+use std::fmt::{self, Display};
 
-/// What is wrong with a table, where, and what to do about it.
+/// What is wrong with a table, where, and what to do about it. It shows as the command words it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    note: Box<Note>,
     place: String,
     problem: String,
 }
 
 impl Error {
     /// A problem with the file or option `place`. It should end with the remedy.
-    pub fn new(place: impl fmt::Display, problem: impl fmt::Display) -> Self {
-        Self { place: place.to_string(), problem: problem.to_string() }
+    pub fn new(place: impl Display, problem: impl Display) -> Self {
+        Self::at(Place::file(place), NoteKind::Other, problem)
+    }
+
+    /// A problem that has no remedy yet.
+    pub fn at(place: Place, kind: NoteKind, problem: impl Display) -> Self {
+        Note::new(kind, problem).at(place).into()
+    }
+
+    /// Adds a way out.
+    #[must_use]
+    pub fn remedy(self, remedy: Remedy) -> Self {
+        self.note.remedy(remedy).into()
+    }
+
+    /// Adds a way out that no option takes.
+    #[must_use]
+    pub fn advise(self, action: impl Display) -> Self {
+        self.remedy(Remedy::by_hand(action))
     }
 
     /// The file, row and column, as far as they are known.
@@ -25,59 +46,62 @@ impl Error {
         &self.problem
     }
 
-    /// A problem with the row that a spreadsheet shows as `number`, which leaving it out solves.
-    pub(crate) fn in_row(file: &str, number: usize, problem: impl fmt::Display) -> Self {
-        Self::new(
-            format!("{file}, row {number}"),
-            format!("{problem}, or leave the row out with --skip-rows {number}"),
-        )
+    /// The same as data.
+    pub fn note(&self) -> &Note {
+        &self.note
     }
 
-    pub(crate) fn past_limit(
-        place: impl fmt::Display,
-        limit: impl fmt::Display,
-        what: &str,
+    /// The place, the problem and the remedies.
+    pub fn worded(&self, face: &dyn Face) -> String {
+        let place = self.note.place.worded(face);
+        let colon = if place.is_empty() { "" } else { ": " };
+        printable(&format!("{place}{colon}{}", self.note.worded(face)))
+    }
+
+    /// The same error for a file whose options have other keys.
+    #[must_use]
+    pub fn with_keys(mut self, rename: impl Fn(&str) -> Option<String>) -> Self {
+        for key in self.note.remedies.iter_mut().filter_map(|remedy| remedy.option.as_mut()) {
+            *key = rename(key).unwrap_or_else(|| key.clone());
+        }
+        (*self.note).into()
+    }
+
+    pub(crate) fn unreadable(file: impl Display, problem: impl Display) -> Self {
+        Self::at(Place::file(file), NoteKind::Unreadable, problem)
+    }
+
+    /// A problem with the row that a spreadsheet shows as `number`, which leaving it out solves.
+    pub(crate) fn in_row(
+        file: &str,
+        number: usize,
+        problem: impl Display,
+        remedies: impl IntoIterator<Item = Remedy>,
     ) -> Self {
-        Self::new(
-            place,
-            format!(
-                "this is past the limit of {limit} {what}; split the table or remove what is not needed"
-            ),
+        let error = Self::at(Place::file(file).row(number), NoteKind::Unreadable, problem);
+        remedies.into_iter().fold(error, Self::remedy).remedy(Remedy::skip_row(number))
+    }
+
+    pub(crate) fn past_limit(file: impl Display, limit: impl Display, what: &str) -> Self {
+        Self::at(
+            Place::file(file),
+            NoteKind::PastLimit,
+            format!("this is past the limit of {limit} {what}"),
         )
+        .advise("split the table or remove what is not needed")
     }
 }
 
-impl fmt::Display for Error {
+impl From<Note> for Error {
+    fn from(note: Note) -> Self {
+        Self { place: note.place.worded(&Flags), problem: note.worded(&Flags), note: note.into() }
+    }
+}
+
+impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", printable(&self.place), printable(&self.problem))
+        f.write_str(&self.worded(&Flags))
     }
 }
 
 impl std::error::Error for Error {}
-
-/// `text` with a space for each character that would steer a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
-        " ",
-    )
-}
-
-/// A user's text in quotes, cut short if it is long.
-pub(crate) fn quoted(text: impl fmt::Display) -> String {
-    let text = text.to_string();
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("\"{}…\"", &text[..end]),
-        None => format!("\"{text}\""),
-    }
-}
-
-/// The first few of `items`, with commas.
-pub(crate) fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    let mut items = items.into_iter();
-    let shown = Vec::from_iter(items.by_ref().take(20).map(|item| item.to_string())).join(", ");
-    match items.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
-}

@@ -3,18 +3,25 @@
 mod column;
 mod error;
 mod inputs;
+mod keywords;
 mod limits;
+mod note;
 mod read;
 mod sheet;
+mod stray_rows;
 mod target;
+mod text;
 mod values;
 mod write;
 
 pub use column::{Column, Value};
-pub use error::{Error, printable};
-pub use inputs::{Input, Inputs, Roles};
+pub use error::Error;
+pub use inputs::{Input, Inputs, Progress, Roles};
+pub use keywords::{KeywordTable, Keywords};
+pub use note::{Face, Note, NoteKind, Place, Remedy};
 pub use read::{Delimiter, Encoding, Layout, RowSet};
 pub use sheet::Sheet;
-pub use target::{Classes, Progress, Target};
+pub use target::{Classes, Target};
+pub use text::{listed, nearest, printable, quoted};
 pub use values::{Blank, DateFormat, Decimal, Spelling};
 pub use write::{Format, Listing, write_atomically};

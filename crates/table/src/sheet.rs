@@ -1,8 +1,7 @@
 //! A table with a header, and the row numbers that its owner sees.
 
-use crate::column::folded;
-use crate::error::{listed, quoted};
-use crate::{Column, Error, Value, limits};
+use crate::text::{folded, listed, nearest, quoted};
+use crate::{Column, Error, NoteKind, Place, Remedy, Value, limits};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt::Display;
@@ -23,7 +22,7 @@ impl Sheet {
     pub fn new(name: impl Into<String>, columns: Vec<Column>) -> Result<Self, Error> {
         let (name, rows) = (name.into(), columns.first().map_or(0, |column| column.values().len()));
         if columns.iter().any(|column| column.values().len() != rows) {
-            return Err(Error::new(name, "the columns must be equally long"));
+            return Err(Error::unreadable(name, "the columns must be equally long"));
         }
         Self::check_size(&name, rows, columns.len())?;
         let row_numbers = (2..).take(rows).collect();
@@ -57,10 +56,15 @@ impl Sheet {
             }
             if let Some(first) = seen.insert(column.name.clone(), letter.clone()) {
                 let problem = format!(
-                    "columns {first} and {letter} are both called {}; rename one",
+                    "columns {first} and {letter} are both called {}",
                     quoted(&column.name)
                 );
-                return Err(Error::new(format!("{}, row {}", self.name, self.header_row), problem));
+                return Err(Error::at(
+                    Place::file(&self.name).row(self.header_row),
+                    NoteKind::Conflict,
+                    problem,
+                )
+                .advise("rename one"));
             }
             kept.push(column);
         }
@@ -112,20 +116,51 @@ impl Sheet {
     pub fn find(&self, name: &str, advice: &str) -> Result<usize, Error> {
         self.position(name).ok_or_else(|| {
             let names = || self.columns.iter().map(Column::name);
-            let likeness = |other: &str| strsim::jaro_winkler(&folded(name), &folded(other));
-            let nearest = names()
-                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-                .filter(|other| likeness(other) > 0.75);
-            let offer =
-                nearest.map_or(".".into(), |other| format!("; did you mean {}?", quoted(other)));
+            let offer = nearest(name, names())
+                .map_or(".".into(), |other| format!("; did you mean {}?", quoted(other)));
             let problem = format!(
                 "there is no column {}{offer} The columns in row {} are {}. {advice}",
                 quoted(name),
                 self.header_row,
                 listed(names().map(quoted))
             );
-            Error::new(&self.name, problem.trim_end())
+            Error::at(Place::file(&self.name), NoteKind::Missing, problem.trim_end())
         })
+    }
+
+    /// The position of the column `name`, which the user has called the ID.
+    pub fn id_column(&self, name: &str) -> Result<usize, Error> {
+        self.find(name, "").map_err(|error| error.remedy(Remedy::option("name another", "id")))
+    }
+
+    /// The same sheet with only the given rows, which keep their numbers.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[must_use]
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let column = |column: &Column| {
+            let mut selected = Column::new(column.name(), rows.iter().map(|&row| column.get(row)));
+            selected.unnamed = column.unnamed;
+            selected
+        };
+        Self {
+            name: self.name.clone(),
+            columns: self.columns.iter().map(column).collect(),
+            row_numbers: rows.iter().map(|&row| self.row_numbers[row]).collect(),
+            ..*self
+        }
+    }
+
+    /// Empties every cell of a column.
+    ///
+    /// # Panics
+    /// If there is no such column.
+    pub fn clear(&mut self, column: usize) {
+        self.columns[column] = Column::new(
+            self.columns[column].name(),
+            std::iter::repeat_n(Value::EMPTY, self.rows()),
+        );
     }
 
     /// The row of each ID in a column, which must give every row one of its own.
@@ -140,29 +175,36 @@ impl Sheet {
                 Entry::Occupied(first) => {
                     format!("is the ID of row {} too", self.row_number(*first.get()))
                 }
-                Entry::Vacant(place) => {
-                    place.insert(row);
+                Entry::Vacant(entry) => {
+                    entry.insert(row);
                     continue;
                 }
             };
-            return Err(self.cell_error(
-                row,
-                column,
-                format!("{problem}; give each row an ID of its own"),
-            ));
+            return Err(self
+                .at_cell(row, column, NoteKind::Conflict, problem)
+                .advise("give each row an ID of its own"));
         }
         Ok(rows)
     }
 
     /// An error that names a cell and quotes it. `problem` continues the sentence.
     pub fn cell_error(&self, row: usize, column: usize, problem: impl Display) -> Error {
-        let column = &self.columns[column];
-        let place =
-            format!("{}, row {}, column {}", self.name, self.row_number(row), quoted(&column.name));
-        Error::new(place, format!("{} {problem}", quoted(column.get(row))))
+        self.at_cell(row, column, NoteKind::Unreadable, problem)
     }
 
-    pub(crate) fn column_error(&self, column: usize, problem: impl Display) -> Error {
-        Error::new(format!("{}, column {}", self.name, quoted(&self.columns[column].name)), problem)
+    /// The same, for an error of any kind.
+    pub fn at_cell(
+        &self,
+        row: usize,
+        column: usize,
+        kind: NoteKind,
+        problem: impl Display,
+    ) -> Error {
+        let problem = format!("{} {problem}", quoted(self.columns[column].get(row)));
+        Error::at(self.column_place(column).row(self.row_number(row)), kind, problem)
+    }
+
+    pub(crate) fn column_place(&self, column: usize) -> Place {
+        Place::file(&self.name).column(&self.columns[column].name)
     }
 }

@@ -1,25 +1,14 @@
 //! The column that is to be predicted.
 
-use crate::inputs::strays;
 use crate::values::Reader;
 use crate::values::levels::Levels;
-use crate::{Column, Decimal, Error, Sheet, Spelling, Value, limits};
-use fewlabel_alr_strategies::Cell;
+use crate::{
+    Column, Decimal, Error, Note, NoteKind, Remedy, Sheet, Spelling, Value, limits, stray_rows,
+};
+use fewlabel_domain::{Cell, Outcome, Results};
 
 const PENDING: &[&str] = &["pending"];
 const STATES: &[&str] = &["pending", "failed", "skip", "skipped"];
-
-/// How far a row has got, which shows the columns that are filled in only after measuring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Progress {
-    /// Nothing has been done.
-    Open,
-    /// Pending, or given up.
-    Begun,
-    /// It has a result.
-    Measured,
-}
 
 /// A target of numbers.
 #[derive(Clone, Debug)]
@@ -34,10 +23,14 @@ impl Target {
     pub fn read(sheet: &Sheet, name: &str, spelling: &Spelling) -> Result<Self, Error> {
         let (column, reader) = (sheet.find(name, "")?, Reader::new(sheet, spelling));
         let numbers = reader
-            .numbers(column, STATES, "write a number, pending, failed or nothing")
+            .numbers(
+                column,
+                STATES,
+                &[Remedy::by_hand("write a number, pending, failed or nothing")],
+            )
             .map_err(|error| {
                 // A row of units or totals is the likelier cause, and has the better message.
-                strays::check(&reader, &[]).err().unwrap_or(error)
+                stray_rows::check(&reader, &[]).err().unwrap_or(error)
             })?;
         let cell = |(value, number): (Value<'_>, f64)| match value {
             _ if !number.is_nan() => Cell::Measured(number),
@@ -67,6 +60,11 @@ impl Target {
         &self.cells
     }
 
+    /// The same as outcomes.
+    pub fn results(&self) -> Results {
+        self.cells.iter().map(|&cell| Outcome::from(cell)).collect()
+    }
+
     /// Changes a row's state.
     pub fn set(&mut self, row: usize, cell: Cell) {
         self.cells[row] = cell;
@@ -91,7 +89,12 @@ impl Classes {
     pub fn read(sheet: &Sheet, name: &str, spelling: &Spelling) -> Result<Self, Error> {
         let column = sheet.find(name, "")?;
         let too_many = || {
-            sheet.column_error(column, format!("this is past the limit of {} classes; for a target of numbers, use `fewlabel predict`", limits::LEVELS))
+            Error::at(
+                sheet.column_place(column),
+                NoteKind::PastLimit,
+                format!("this is past the limit of {} classes", limits::LEVELS),
+            )
+            .advise("for a target of numbers, use `predict`")
         };
         let levels =
             Levels::read(sheet, column, spelling.keep_case, limits::LEVELS + 1, |value| {
@@ -113,6 +116,11 @@ impl Classes {
 
     /// Says so if two spellings were taken for one class.
     pub fn note(&self) -> Option<&str> {
-        self.levels.note.as_deref()
+        self.levels.note.as_ref().map(|note| note.text.as_str())
+    }
+
+    /// The same as data, with its remedy.
+    pub fn remark(&self) -> Option<&Note> {
+        self.levels.note.as_ref()
     }
 }

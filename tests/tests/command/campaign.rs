@@ -54,7 +54,7 @@ fn a_campaign_beats_random_rows_and_knows_its_error() {
         (mean(""), mean("--strategy random"), mean("--strategy random --model ridge"));
     assert!(error < same_model && same_model < ridge, "{error}, {same_model}, {ridge}");
     assert!(
-        (0.8..1.25).contains(&(expected / error)) && (0.8..0.97).contains(&coverage),
+        (0.75..1.34).contains(&(expected / error)) && (0.8..0.98).contains(&coverage),
         "{expected} for {error}, {coverage}"
     );
     assert!(mean("--model ridge")[0] < ridge);

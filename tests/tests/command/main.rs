@@ -9,4 +9,5 @@ mod label;
 mod manual;
 mod released;
 mod reports;
+mod settings;
 mod suggest;

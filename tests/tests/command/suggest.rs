@@ -111,3 +111,25 @@ fn several_targets_have_a_state_for_each_cell() {
         ["y_predicted", "y_low", "y_high", "z_predicted", "z_low", "z_high"]
     );
 }
+
+#[test]
+fn what_a_column_is_called_changes_nothing() {
+    // The flag is never set beside the first level, so the two could pass for one category.
+    let row = |i: usize| {
+        let heat = (i as f64 * 0.618).fract();
+        let flag = usize::from(i % 3 == 1 && i % 2 == 0);
+        let y = if i < 20 { (heat + (flag + i % 3) as f64).to_string() } else { String::new() };
+        format!("{flag},{},{heat},{y}\n", ["a", "b", "c"][i % 3])
+    };
+    let answers = ["aaa", "zzz"].map(|name| {
+        let lab = Lab::with(
+            "t.csv",
+            format!("{name},kind,heat,y\n{}", String::from_iter((0..90).map(row))),
+        );
+        (
+            lab.table("predict t.csv -t y").numbers::<f64>("y_high"),
+            lab.table("suggest t.csv -t y").numbers::<usize>("row"),
+        )
+    });
+    assert_eq!(answers[0], answers[1]);
+}

@@ -1,10 +1,10 @@
 //! QBC and EMCM: the disagreement of ridge models fitted to bootstrap samples.
 
 use super::geometric::Farthest;
-use super::{Query, Score};
+use super::query::{Query, Score};
 use crate::Error;
-use crate::nearest::NearestAnchor;
 use faer::{Mat, MatRef, Row};
+use fewlabel_engine::NearestAnchor;
 use fewlabel_linalg::{Ridge, product, select_rows, squared_distances};
 use rand::RngExt;
 use rayon::prelude::*;
@@ -43,8 +43,8 @@ impl Committee {
         candidates: &[usize],
         scores: &mut [f64],
     ) {
-        let to_measured = self.measured.to(query.pool, &query.measured);
-        let to_pending = self.pending.to(query.pool, &query.pending);
+        let to_measured = self.measured.to(query.pool.points(), &query.measured);
+        let to_pending = self.pending.to(query.pool.points(), &query.pending);
         for (score, &row) in scores.iter_mut().zip(candidates) {
             if to_pending[row] < to_measured[row] {
                 *score *= to_pending[row] / to_measured[row];

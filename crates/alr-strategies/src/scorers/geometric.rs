@@ -1,9 +1,9 @@
 //! Scorers that look at the inputs alone.
 
-use super::{Query, Score};
+use super::query::{Query, Score};
 use crate::Error;
-use crate::nearest::NearestAnchor;
 use faer::Row;
+use fewlabel_engine::NearestAnchor;
 use fewlabel_linalg::{select_rows, squared_distances};
 
 /// 1 / (1 + the distance to the candidates' mean).
@@ -28,7 +28,7 @@ impl Score for Farthest {
         if query.chosen.is_empty() {
             return Central.score(query, candidates);
         }
-        let distances = self.0.to(query.pool, &query.chosen);
+        let distances = self.0.to(query.pool.points(), &query.chosen);
         Ok(candidates.iter().map(|&row| distances[row].sqrt()).collect())
     }
 }

@@ -1,9 +1,8 @@
 //! Improved greedy sampling: far from every label in both the inputs and the target.
 
 use super::geometric::Farthest;
-use super::{Query, Score};
+use super::query::{Query, Score};
 use crate::Error;
-use crate::nearest::visit_distances;
 use fewlabel_linalg::{Ridge, select_rows};
 
 #[derive(Default)]
@@ -25,7 +24,7 @@ impl Score for Igs {
         let anchors = [&query.measured[..], &query.pending].concat();
         let mut states: Vec<(f64, f64)> =
             predicted.into_iter().map(|value| (value, f64::INFINITY)).collect();
-        visit_distances(pool, &anchors, &mut states, |(value, least), anchor, distance| {
+        pool.points().visit_distances(&anchors, &mut states, |(value, least), anchor, distance| {
             let product = distance * (*value - labels[anchor]).powi(2);
             *least = if product < *least { product } else { *least };
         });

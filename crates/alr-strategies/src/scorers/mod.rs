@@ -1,104 +1,30 @@
-//! What a scorer sees, and the scorers themselves.
+//! The scorers that rate one target at a time.
 
 mod committee;
 mod geometric;
 mod igs;
+mod query;
 #[cfg(test)]
 mod tests;
-mod variance;
 
-use crate::{Cell, Error, Pool, Scorer, Seed};
+use crate::{Error, Scorer};
 use committee::{Committee, Disagreement};
-use fewlabel_gp::Design;
 use geometric::{Central, Farthest};
+pub use query::{Query, Score};
 use rand::RngExt;
-use variance::Variance;
-
-/// Rates candidates for one target. A scorer may keep state between queries to save work, but
-/// its scores should depend on the query alone.
-pub trait Score: Send {
-    /// One score of zero or more for each of the sorted rows `candidates`. The highest is picked.
-    fn score(&mut self, query: &Query<'_>, candidates: &[usize]) -> Result<Vec<f64>, Error>;
-}
-
-/// All that is known of one target at one step. Lists of rows are sorted.
-pub struct Query<'a> {
-    pool: &'a Pool<'a>,
-    seed: Seed,
-    measured: Vec<usize>,
-    labels: Vec<f64>,
-    pending: Vec<usize>,
-    chosen: Vec<usize>,
-}
-
-impl<'a> Query<'a> {
-    pub(crate) fn new(
-        pool: &'a Pool<'a>,
-        seed: Seed,
-        cells: impl IntoIterator<Item = (usize, Cell)>,
-    ) -> Self {
-        let mut query =
-            Self { pool, seed, measured: vec![], labels: vec![], pending: vec![], chosen: vec![] };
-        for (row, cell) in cells {
-            match cell {
-                Cell::Measured(label) => {
-                    query.measured.push(row);
-                    query.labels.push(label);
-                }
-                Cell::Pending => query.pending.push(row),
-                Cell::Open | Cell::Skipped => continue,
-            }
-            query.chosen.push(row);
-        }
-        query
-    }
-
-    /// The pool.
-    pub fn pool(&self) -> &'a Pool<'a> {
-        self.pool
-    }
-
-    /// The key of this step's random stream.
-    pub fn seed(&self) -> Seed {
-        self.seed
-    }
-
-    /// The rows that have a label.
-    pub fn measured(&self) -> &[usize] {
-        &self.measured
-    }
-
-    /// Their labels.
-    pub fn labels(&self) -> &[f64] {
-        &self.labels
-    }
-
-    /// The rows whose labels are on their way.
-    pub fn pending(&self) -> &[usize] {
-        &self.pending
-    }
-
-    /// The labels over their largest magnitude, so that squares cannot overflow, or `None` while
-    /// they are all equal and say nothing about the inputs.
-    fn informative_labels(&self) -> Option<Vec<f64>> {
-        let unit = self.labels.iter().fold(0.0f64, |unit, label| unit.max(label.abs()));
-        let differ = self.labels.iter().any(|&label| label != self.labels[0]);
-        differ.then(|| self.labels.iter().map(|label| label / unit).collect())
-    }
-}
 
 impl Scorer {
-    pub(crate) fn build(self) -> Box<dyn Score> {
-        match self {
+    /// `None` for those that are objectives of the engine, and rate all targets together.
+    pub(crate) fn build(self) -> Option<Box<dyn Score>> {
+        Some(match self {
             Self::Random => Box::new(Random),
             Self::Central => Box::new(Central),
             Self::Gs => Box::new(Farthest::default()),
             Self::Igs => Box::new(igs::Igs::default()),
-            Self::Uncertainty => Box::new(Variance::new(Design::errors)),
-            Self::VarianceReduction => Box::new(Variance::new(Design::gains)),
+            Self::Uncertainty | Self::VarianceReduction => return None,
             Self::Qbc => Box::new(Committee::new(Disagreement::Variance)),
             Self::Emcm => Box::new(Committee::new(Disagreement::ModelChange)),
-        }
+        })
     }
 }
 

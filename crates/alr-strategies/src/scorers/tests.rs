@@ -2,7 +2,7 @@
 
 use super::committee::bootstraps;
 use super::*;
-use crate::Settings;
+use crate::{Cell, Pool, Seed, Settings};
 use faer::Mat;
 use faer::linalg::solvers::SolveLstsq;
 
@@ -48,7 +48,7 @@ fn members(pool: &Pool<'_>, row: usize) -> Vec<f64> {
 #[track_caller]
 fn check(scorer: Scorer, definition: impl Fn(&Pool<'_>, usize) -> f64) {
     let (pool, candidates) = (pool(), Vec::from_iter(200..300));
-    let scores = scorer.build().score(&query(&pool), &candidates).unwrap();
+    let scores = scorer.build().unwrap().score(&query(&pool), &candidates).unwrap();
     assert_eq!(scores.len(), 100);
     for (score, row) in scores.iter().zip(candidates) {
         assert!((score / definition(&pool, row) - 1.0).abs() < 1e-8, "row {row}");

@@ -1,15 +1,11 @@
 //! From a task's `data` key to training and test patterns.
 
 use super::speech::{self, SpeechKeys};
-use crate::Error;
-use crate::manifest::Source;
-use faer::MatRef;
-use fewlabel_datasets::{AN4_CREDIT, MNIST_CREDIT, Recording, Store, Table, sha256};
-use fewlabel_ensemble::Patterns;
+use super::task::Task;
+use crate::source::Source;
+use fewlabel_datasets::{AN4_CREDIT, MNIST_CREDIT, Recording, Store, Table};
 use fewlabel_features::Idx;
 use serde::Deserialize;
-use std::collections::BTreeSet;
-use std::ops::Range;
 use std::path::PathBuf;
 
 /// The bundled digits are split by position, which keeps most writers on one side.
@@ -34,74 +30,6 @@ pub(super) enum DataKeys {
 impl DataKeys {
     pub(super) fn is_speech(&self) -> bool {
         matches!(self, Self::An4 | Self::Speakers(_))
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Split {
-    /// The frames, one after another.
-    pub(super) values: Vec<f32>,
-    pub(super) columns: usize,
-    pub(super) runs: Vec<Range<usize>>,
-    pub(super) classes: Vec<usize>,
-}
-
-impl Split {
-    pub(super) fn patterns(&self) -> Result<Patterns<'_, f32>, Error> {
-        let frames = MatRef::from_row_major_slice(
-            &self.values,
-            self.values.len() / self.columns,
-            self.columns,
-        );
-        Ok(Patterns::runs(frames, self.runs.clone())?)
-    }
-}
-
-pub(super) struct Task {
-    pub(super) credit: String,
-    pub(super) class_names: Vec<String>,
-    pub(super) train: Split,
-    pub(super) test: Split,
-}
-
-impl Task {
-    pub(super) fn sha256(&self) -> String {
-        let part = |split: &Split| {
-            let values: Vec<u8> =
-                split.values.iter().flat_map(|value| value.to_le_bytes()).collect();
-            format!("{} {:?} {:?}", sha256(&values), split.runs, split.classes)
-        };
-        sha256(
-            format!("{:?} {} {}", self.class_names, part(&self.train), part(&self.test)).as_bytes(),
-        )
-    }
-
-    /// Takes each split's values, the number in an image, and its labels.
-    fn of_images(credit: &str, splits: [(Vec<f32>, usize, &[u8]); 2]) -> Result<Self, String> {
-        let names = Vec::from_iter(BTreeSet::from_iter(splits[0].2.iter().copied()));
-        let [train, test] = splits.map(|(values, columns, labels)| {
-            if values.len() != columns * labels.len() {
-                return Err(format!(
-                    "there are {} images but {} labels",
-                    values.len() / columns,
-                    labels.len()
-                ));
-            }
-            let class = |label| {
-                names
-                    .binary_search(label)
-                    .map_err(|_| format!("class {label} has no training image"))
-            };
-            let classes = labels.iter().map(class).collect::<Result<_, _>>()?;
-            Ok(Split {
-                values,
-                columns,
-                runs: (0..labels.len()).map(|i| i..i + 1).collect(),
-                classes,
-            })
-        });
-        let class_names = names.iter().map(u8::to_string).collect();
-        Ok(Self { credit: credit.into(), class_names, train: train?, test: test? })
     }
 }
 

@@ -7,6 +7,7 @@ mod report;
 mod results;
 mod speech;
 mod study;
+mod task;
 
 pub use protocol::{Facts, Method};
 pub use results::{Estimate, Results, TaskResults};

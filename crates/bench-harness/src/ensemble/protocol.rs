@@ -1,6 +1,6 @@
 //! Trains each method on one task and records what it predicts.
 
-use super::data::Task;
+use super::task::Task;
 use crate::Error;
 use fewlabel_ensemble::{
     Boosting, Classifier, Difficulty, Glvq, Labels, Loss, Patterns, ProbabilityMap, Seed, Vq,

@@ -1,6 +1,6 @@
 //! From speakers' recordings to runs of MFCC frames.
 
-use super::data::{Split, Task};
+use super::task::{Split, Task};
 use fewlabel_datasets::Recording;
 use fewlabel_features::{Band, CEPSTRA, Channel, Mfcc, Sound};
 use glob::{MatchOptions, Pattern};

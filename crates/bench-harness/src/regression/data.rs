@@ -1,60 +1,77 @@
 //! From a manifest's `[[data]]` entry to standardised numbers.
 
 use crate::Error;
-use crate::manifest::Source;
+use crate::source::Source;
 use faer::Mat;
 use fewlabel_alr_strategies::Cell;
 use fewlabel_datasets::{Store, Table, sha256};
+use fewlabel_engine::{Domain, Kind};
 use fewlabel_linalg::{Pca, Standardiser};
 use fewlabel_table::{
-    Blank, Column, DateFormat, Decimal, Delimiter, Encoding, Inputs, Layout, Roles, RowSet, Sheet,
-    Spelling, Target,
+    Column, Inputs, KeywordTable, Keywords, Layout, Roles, Sheet, Spelling, Target,
 };
-use serde::{Deserialize, Deserializer, Serialize};
-use std::fmt::Display;
+use serde::{Deserialize, Serialize};
 use std::num::NonZeroU16;
-use std::path::PathBuf;
-use std::str::FromStr;
+use std::path::Path;
 use toml::Spanned;
 
 const MIN_ROWS: usize = 5;
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// A `[[data]]` entry: keys of its own, and the options for reading any table.
+#[derive(Debug, clap::Args)]
 pub(super) struct DataKeys {
-    pub(super) name: Spanned<String>,
-    path: Option<PathBuf>,
+    #[arg(long)]
+    pub(super) name: String,
+    #[arg(long)]
+    path: Option<String>,
+    #[arg(long)]
     target: Option<String>,
-    #[serde(default)]
-    ignore: Vec<String>,
-    #[serde(default)]
-    categorical: Vec<String>,
-    #[serde(default)]
-    inputs: Vec<String>,
-    sheet: Option<String>,
-    header_row: Option<usize>,
-    skip_rows: Option<Spelled<RowSet>>,
-    delimiter: Option<Spelled<Delimiter>>,
-    encoding: Option<Spelled<Encoding>>,
-    decimal: Option<Spelled<Decimal>>,
-    date_format: Option<Spelled<DateFormat>>,
-    blank: Option<Spelled<Blank>>,
+    #[arg(long)]
     components: Option<NonZeroU16>,
+    #[arg(long)]
     credit: Option<String>,
-    #[serde(default)]
+    #[arg(long)]
     pub(super) optional: bool,
+    #[command(flatten)]
+    roles: Roles,
+    #[command(flatten)]
+    layout: Layout,
+    #[command(flatten)]
+    spelling: Spelling,
 }
 
 impl DataKeys {
-    pub(super) fn check(&self, source: &Source) -> Result<(), Error> {
+    pub(super) fn parse_all(
+        entries: &Spanned<Vec<Spanned<KeywordTable>>>,
+        source: &Source,
+    ) -> Result<Vec<Self>, Error> {
+        let mut all = Vec::new();
+        let mut names = Vec::new();
+        for entry in entries.get_ref() {
+            let keywords = Keywords::from_toml(&source.path, &source.text, entry.get_ref())?;
+            keywords.check_keys(Keywords::schema::<Self>().get_arguments())?;
+            let (key, _) = entry
+                .get_ref()
+                .get_key_value("name")
+                .ok_or_else(|| source.error(entry, "this table needs a `name`"))?;
+            let keys: Self = keywords.parse()?;
+            keys.check(source, key)?;
+            names.push(Spanned::new(key.span(), keys.name.clone()));
+            all.push(keys);
+        }
+        source.check_names(entries, &names)?;
+        Ok(all)
+    }
+
+    fn check(&self, source: &Source, at: &Spanned<String>) -> Result<(), Error> {
         match (&self.path, &self.target) {
             (Some(_), None) => {
-                Err(source.error(&self.name, "a table with a `path` needs a `target` column too"))
+                Err(source.error(at, "a table with a `path` needs a `target` column too"))
             }
-            (None, _) if Table::named(self.name.get_ref()).is_none() => {
+            (None, _) if Table::named(&self.name).is_none() => {
                 let names = Table::all().iter().map(Table::name).collect::<Vec<_>>().join(", ");
                 Err(source.error(
-                    &self.name,
+                    at,
                     format!("give this table's `path` and `target`, or choose from {names}"),
                 ))
             }
@@ -84,6 +101,7 @@ pub struct Facts {
 pub(super) struct Dataset {
     pub(super) facts: Facts,
     pub(super) inputs: Mat<f64>,
+    pub(super) domain: Domain,
     pub(super) targets: Vec<f64>,
     /// What was left out or filled in.
     pub(super) notes: Vec<String>,
@@ -98,9 +116,9 @@ pub(super) enum Loaded {
 }
 
 pub(super) fn load(keys: &DataKeys, source: &Source, store: &Store) -> Result<Loaded, Error> {
-    let name = keys.name.get_ref();
+    let name = &keys.name;
     let registered = Table::named(name).filter(|_| keys.path.is_none());
-    let path = source.resolve(&keys.path.clone().unwrap_or_default());
+    let path = source.resolve(Path::new(keys.path.as_deref().unwrap_or_default()));
     let keys_of_header = Vec::from_iter(keys.target.as_deref());
     let sheet = match registered.map(|table| table.csv(store)) {
         Some(Ok(text)) => Sheet::parse(name, text.into(), &Layout::default(), &keys_of_header)?,
@@ -108,7 +126,7 @@ pub(super) fn load(keys: &DataKeys, source: &Source, store: &Store) -> Result<Lo
         None if !path.exists() => {
             return Ok(Loaded::Missing(format!("supply it as {}", path.display())));
         }
-        None => Sheet::read(&path, &keys.layout(), &keys_of_header)?,
+        None => Sheet::read(&path, &keys.layout, &keys_of_header)?,
     };
     let (columns, targets) = keys.read(&sheet, registered.is_some())?;
     let inputs = columns.matrix(&Vec::from_iter(0..sheet.rows()));
@@ -132,8 +150,10 @@ pub(super) fn load(keys: &DataKeys, source: &Source, store: &Store) -> Result<Lo
         Pca::fit(x.as_ref(), components).map(|pca| pca.project(x.as_ref()))
     };
     let mut inputs = standardise(inputs)?;
+    let mut domain = columns.domain();
     if let Some(components) = keys.components {
         inputs = standardise(project(&inputs, components.get().into())?)?;
+        domain = Domain::new(vec![(Kind::Number, 1); inputs.ncols()]);
     }
     let map = Pca::fit(inputs.as_ref(), 2)?
         .places(inputs.as_ref())
@@ -144,50 +164,32 @@ pub(super) fn load(keys: &DataKeys, source: &Source, store: &Store) -> Result<Lo
         Facts { name: name.clone(), credit, numeric, categorical, features: inputs.ncols(), map };
     let notes =
         columns.left_out_note().into_iter().chain(columns.notes().map(String::from)).collect();
-    Ok(Loaded::Table(Box::new(Dataset { facts, inputs, targets, notes, sha256: sha256(&bytes) })))
+    Ok(Loaded::Table(Box::new(Dataset {
+        facts,
+        inputs,
+        domain,
+        targets,
+        notes,
+        sha256: sha256(&bytes),
+    })))
 }
 
 impl DataKeys {
-    fn layout(&self) -> Layout {
-        let mut layout = Layout::default();
-        (layout.sheet, layout.header_row) = (self.sheet.clone(), self.header_row);
-        layout.skip_rows.extend(self.skip_rows.clone().map(|rows| rows.0));
-        (layout.delimiter, layout.encoding) =
-            (self.delimiter.map(|text| text.0), self.encoding.map(|text| text.0));
-        layout
-    }
-
     /// In a `registered` table, the target is last and every other column is an input.
     fn read(&self, sheet: &Sheet, registered: bool) -> Result<(Inputs, Vec<f64>), Error> {
-        let (mut roles, mut spelling) = (Roles::default(), Spelling::default());
-        (roles.ignore, roles.categorical) = (self.ignore.clone(), self.categorical.clone());
-        roles.inputs = if registered && self.inputs.is_empty() {
-            vec!["*".into()]
-        } else {
-            self.inputs.clone()
-        };
-        (spelling.decimal, spelling.date_format) =
-            (self.decimal.map(|text| text.0), self.date_format.clone().map(|text| text.0));
-        spelling.blank = self.blank.map(|text| text.0);
+        let mut roles = self.roles.clone();
+        if registered && roles.inputs.is_empty() {
+            roles.inputs = vec!["*".into()];
+        }
         let name =
             self.target.as_deref().or(sheet.columns().last().map(Column::name)).unwrap_or_default();
-        let (column, target) = (sheet.find(name, "")?, Target::read(sheet, name, &spelling)?);
+        let (column, target) = (sheet.find(name, "")?, Target::read(sheet, name, &self.spelling)?);
         let value = |(row, cell): (usize, &Cell)| {
             cell.value().ok_or_else(|| {
                 sheet.cell_error(row, column, "is not a number; a study needs every row's result")
             })
         };
         let targets = target.cells().iter().enumerate().map(value).collect::<Result<_, _>>()?;
-        Ok((Inputs::read(sheet, &[name], &[], &roles, &spelling)?, targets))
-    }
-}
-
-/// A value that a manifest spells as the command line does.
-#[derive(Clone, Copy, Debug)]
-struct Spelled<T>(T);
-
-impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
+        Ok((Inputs::read(sheet, &[name], &[], &roles, &self.spelling)?, targets))
     }
 }

@@ -5,6 +5,7 @@ use faer::MatRef;
 use fewlabel_alr_strategies::{
     self as strategies, Learner, Level, Model, Pool, Seed, Settings, Strategy,
 };
+use fewlabel_engine::Domain;
 use fewlabel_linalg::select_rows;
 use fewlabel_stats::{correlation, expected_rmse, rmse};
 use rand::seq::SliceRandom;
@@ -112,6 +113,18 @@ impl Protocol {
         methods: impl IntoIterator<Item = &'a Method>,
         seed: Seed,
     ) -> Result<Run, Error> {
+        self.run_in(None, x, y, methods, seed)
+    }
+
+    /// The same, for rows whose domain may be known.
+    pub(super) fn run_in<'a>(
+        &self,
+        domain: Option<&Domain>,
+        x: MatRef<'_, f64>,
+        y: &[f64],
+        methods: impl IntoIterator<Item = &'a Method>,
+        seed: Seed,
+    ) -> Result<Run, Error> {
         fewlabel_linalg::Error::check_targets(x.nrows(), y)?;
         if y.len() < 3 {
             return Err(Error::data("", "a run needs at least three rows"));
@@ -121,7 +134,10 @@ impl Protocol {
         let size = ((self.pool_share * y.len() as f64).round() as usize).clamp(2, y.len() - 1);
         let (x, y) =
             (select_rows(x, &order), order.iter().map(|&row| y[row]).collect::<Vec<f64>>());
-        let pool = Pool::borrowing(x.subrows(0, size), self.settings.clone(), seed)?;
+        let mut pool = Pool::borrowing(x.subrows(0, size), self.settings.clone(), seed)?;
+        if let Some(domain) = domain {
+            pool = pool.in_domain(domain.clone());
+        }
         let mut run = Run { labels: self.label_counts(&pool), methods: BTreeMap::new() };
         for method in methods {
             let picks =

@@ -3,8 +3,8 @@
 use super::data::{DataKeys, Loaded, load};
 use super::protocol::{Method, Protocol};
 use super::{Results, TableResults};
-use crate::manifest::{Names, Source};
 use crate::raw::Progress;
+use crate::source::{Names, Source};
 use crate::{Error, Options, Output};
 use fewlabel_alr_strategies::{Candidates, Scorer, Seed, Settings, Share, Start, Strategy};
 use serde::Deserialize;
@@ -24,7 +24,7 @@ struct Keys {
     #[serde(default)]
     seed: u64,
     methods: Names,
-    data: Spanned<Vec<DataKeys>>,
+    data: Spanned<Vec<Spanned<fewlabel_table::KeywordTable>>>,
     protocol: ProtocolKeys,
     #[serde(default)]
     settings: Settings,
@@ -71,6 +71,7 @@ struct QuickKeys {
 pub struct Study {
     source: Source,
     keys: Keys,
+    data: Vec<DataKeys>,
     protocol: Protocol,
     methods: Vec<Method>,
     ablation: Vec<Method>,
@@ -79,8 +80,7 @@ pub struct Study {
 impl Study {
     pub(crate) fn parse(source: Source) -> Result<Self, Error> {
         let keys: Keys = source.parse()?;
-        source.check_names(&keys.data, keys.data.get_ref().iter().map(|data| &data.name))?;
-        keys.data.get_ref().iter().try_for_each(|data| data.check(&source))?;
+        let data = DataKeys::parse_all(&keys.data, &source)?;
         if let Some(name) =
             keys.strategies.keys().find(|name| name.get_ref().parse::<Strategy>().is_ok())
         {
@@ -91,7 +91,7 @@ impl Study {
             if let Some(name) = names
                 .get_ref()
                 .iter()
-                .find(|&name| keys.data.get_ref().iter().all(|data| data.name != *name))
+                .find(|&name| data.iter().all(|data| data.name != *name.get_ref()))
             {
                 return Err(source.error(name, format!("no [[data]] entry is called {name}")));
             }
@@ -120,6 +120,7 @@ impl Study {
             ablation: ablation.transpose()?.unwrap_or_default(),
             protocol,
             keys,
+            data,
             source,
         })
     }
@@ -141,12 +142,10 @@ impl Study {
 
         let wanted = quick.and_then(|quick| quick.data.as_ref());
         let mut tables = Vec::new();
-        for data in keys
-            .data
-            .get_ref()
-            .iter()
-            .filter(|data| wanted.is_none_or(|names| names.get_ref().contains(&data.name)))
-        {
+        for data in self.data.iter().filter(|data| {
+            wanted
+                .is_none_or(|names| names.get_ref().iter().any(|name| *name.get_ref() == data.name))
+        }) {
             match load(data, &self.source, &options.store)? {
                 Loaded::Table(table) => {
                     if !table.notes.is_empty() {
@@ -163,7 +162,7 @@ impl Study {
                     ));
                 }
                 Loaded::Missing(reason) => {
-                    output.leave_out(data.name.get_ref(), &reason, data.optional, options)?
+                    output.leave_out(&data.name, &reason, data.optional, options)?
                 }
             }
         }
@@ -177,7 +176,8 @@ impl Study {
             let runs = progress.run_all(&folder, runs, |run| {
                 let methods =
                     self.methods.iter().chain(extra.clone().filter(|_| run < ablation_runs));
-                self.protocol.run(
+                self.protocol.run_in(
+                    Some(&table.domain),
                     table.inputs.as_ref(),
                     &table.targets,
                     methods,

@@ -2,10 +2,12 @@
 
 mod training;
 
-use crate::campaign::{describe, row_numbers};
+use crate::campaign::{describe, row_numbers, sorted_names};
 use crate::labels::Labels;
 use crate::order::Order;
-use crate::table::{Classes, Column, Inputs, Listing, Progress, Sheet, Value};
+use crate::table::{
+    self, Classes, Column, Inputs, Listing, NoteKind, Place, Progress, Sheet, Value,
+};
 use crate::wording::counted;
 use crate::{Error, Options};
 use faer::Mat;
@@ -35,7 +37,12 @@ impl Classifier {
     /// Learns the one target of `options`, from `sheet` and any classes kept apart in `labels`.
     pub fn new(sheet: Sheet, labels: Option<&Sheet>, options: &Options) -> Result<Self, Error> {
         let [name] = &options.targets[..] else {
-            return Err(Error::at("--target", "classify takes exactly one"));
+            return Err(table::Error::at(
+                Place::option("target"),
+                NoteKind::BadOption,
+                "classify takes exactly one",
+            )
+            .into());
         };
         let classes = match labels {
             Some(labels) => Classes::read(
@@ -55,31 +62,36 @@ impl Classifier {
         );
         let mut inputs =
             Inputs::read(&sheet, &[&name], &progress, &options.roles, &options.spelling)?;
-        inputs.sort_by_name();
+
         let seed = Seed::new(options.seed);
-        let order = Order::new(&sheet, &inputs, options.roles.id.as_deref(), seed);
+        let order = Order::by_content(&sheet, &mut inputs, options.roles.id.as_deref(), seed);
         let (labelled, y): (Vec<usize>, Vec<usize>) =
             order.rows().filter_map(|row| Some((row, classes.of(row)?))).unzip();
 
-        let (place, count) =
-            (format!("{}, column \"{name}\"", sheet.name()), classes.names().len());
+        let count = classes.names().len();
+        let refuse = |kind, problem: String, advice: &str| {
+            Err(table::Error::at(Place::file(sheet.name()).column(&name), kind, problem)
+                .advise(advice)
+                .into())
+        };
         if count < 2 {
-            return Err(Error::at(place, "it needs at least two classes; label some rows of each"));
+            return refuse(
+                NoteKind::Missing,
+                "it needs at least two classes".into(),
+                "label some rows of each",
+            );
         } else if count > 20 && 2 * count > y.len() {
-            return Err(Error::at(
-                place,
-                format!(
-                    "it has {count} classes in {} rows; for a target of numbers, use `fewlabel predict`",
-                    y.len()
-                ),
-            ));
+            return refuse(
+                NoteKind::Ambiguous,
+                format!("it has {count} classes in {} rows", y.len()),
+                "for a target of numbers, use `fewlabel predict`",
+            );
         } else if y.len() * inputs.width() > MOST_NUMBERS {
-            return Err(Error::at(
-                place,
-                format!(
-                    "labelled rows times inputs is past the limit of {MOST_NUMBERS}; use fewer of either"
-                ),
-            ));
+            return refuse(
+                NoteKind::PastLimit,
+                format!("labelled rows times inputs is past the limit of {MOST_NUMBERS}"),
+                "use fewer of either",
+            );
         }
         let training = Training::choose(inputs.matrix(&labelled), y, count, seed)?;
         let (held_out, model) = (training.held_out()?, training.finish()?);
@@ -97,8 +109,8 @@ impl Classifier {
 
     /// The share of labelled rows that get their class from an ensemble that did not see them.
     pub fn accuracy(&self) -> f64 {
-        let is_right = |&(place, &row): &(usize, &usize)| {
-            Some(most_probable(self.held_out.col_as_slice(place))) == self.classes.of(row)
+        let is_right = |&(position, &row): &(usize, &usize)| {
+            Some(most_probable(self.held_out.col_as_slice(position))) == self.classes.of(row)
         };
         self.labelled.iter().enumerate().filter(is_right).count() as f64
             / self.labelled.len() as f64
@@ -134,7 +146,7 @@ impl Classifier {
 
     /// The names of the input columns.
     pub fn input_names(&self) -> Vec<&str> {
-        self.inputs.all().iter().map(|input| input.name()).collect()
+        sorted_names(&self.inputs)
     }
 
     /// `row`, the table's own columns, `_predicted`, `confidence` and `difficulty`. A labelled row
@@ -142,8 +154,8 @@ impl Classifier {
     pub fn classify(&self) -> Result<Listing<'_>, Error> {
         let mut verdicts = self.verdicts(&self.inputs, self.sheet.rows())?;
         let mut difficulties = vec![f64::NAN; self.sheet.rows()];
-        for (place, &row) in self.labelled.iter().enumerate() {
-            let probabilities = self.held_out.col_as_slice(place);
+        for (position, &row) in self.labelled.iter().enumerate() {
+            let probabilities = self.held_out.col_as_slice(position);
             verdicts[row] = verdict(probabilities);
             // The paper's cap at 1 would tie all mistakes, the slight with the glaring.
             difficulties[row] = self
@@ -163,7 +175,7 @@ impl Classifier {
             &self.verdicts(&inputs, other.rows())?,
             vec![f64::NAN; other.rows()],
         );
-        Ok(listing.with_notes(self.inputs.notes()))
+        Ok(listing.with_remarks(self.inputs.remarks()))
     }
 
     fn verdicts(&self, inputs: &Inputs, rows: usize) -> Result<Vec<(usize, f64)>, Error> {
@@ -194,7 +206,7 @@ impl Classifier {
         let before = vec![row_numbers(sheet, &rows)];
         Listing::around(sheet, rows, before, after)
             .with_numbers(inputs, [])
-            .with_notes(inputs.notes().chain(self.classes.note()))
+            .with_remarks(inputs.remarks().into_iter().chain(self.classes.remark().cloned()))
     }
 }
 
@@ -210,7 +222,7 @@ fn merged(table: &Sheet, labels: &Labels<'_>, name: &str) -> Result<Sheet, Error
         Err(_) if labels.column(name).is_some() => vec![Value::EMPTY; table.rows()],
         found => table.columns()[found?].values().collect(),
     };
-    for (place, (&row, value)) in
+    for (position, (&row, value)) in
         labels.rows.iter().zip(labels.column(name).into_iter().flat_map(Column::values)).enumerate()
     {
         if cells[row].is_empty() {
@@ -218,7 +230,7 @@ fn merged(table: &Sheet, labels: &Labels<'_>, name: &str) -> Result<Sheet, Error
         } else if !value.is_empty()
             && value.trimmed().to_lowercase() != cells[row].trimmed().to_lowercase()
         {
-            return Err(labels.conflict(place, name, table));
+            return Err(labels.conflict(position, name, table));
         }
     }
     Ok(Sheet::new(table.name(), vec![Column::new(name, cells)])?)

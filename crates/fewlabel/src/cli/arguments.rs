@@ -1,8 +1,8 @@
 //! The commands and their options. The doc comments are the help.
 
 use super::output::Destination;
-use crate::table::{Blank, DateFormat, Decimal, Delimiter, Encoding, RowSet};
-use crate::{Example, Level, Model, Options, Strategy};
+use crate::table::RowSet;
+use crate::{Example, Level, Options, Trial};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 use std::num::{NonZeroU16, NonZeroUsize};
@@ -87,12 +87,8 @@ Example:
         after_help = "Example:\n  fewlabel simulate last-year.csv --target strength --strategy variance-reduction,igs --html saved.html"
     )]
     Simulate {
-        /// How often to replay the campaign [default: 20]
-        #[arg(long, value_name = "N")]
-        runs: Option<NonZeroU16>,
-        /// The labels to spend in each run [default: a tenth of the rows, from 20 to 60]
-        #[arg(long, value_name = "N")]
-        budget: Option<NonZeroU16>,
+        #[command(flatten)]
+        trial: Trial,
         /// Also write a page with figures
         #[arg(long, value_name = "FILE")]
         html: Option<PathBuf>,
@@ -103,7 +99,7 @@ Example:
     },
     /// For a target of classes: fills in the missing ones, and finds labels that may be wrong
     #[command(
-        mut_arg("strategy", |strategy| strategy.hide(true)),
+        mut_arg("listed_strategies", |strategy| strategy.hide(true)),
         mut_arg("model", |model| model.hide(true)),
         after_help = "Sort the result by difficulty to see the doubtful labels first.\n\nExample:\n  fewlabel classify plants.csv --target species -o checked.xlsx"
     )]
@@ -166,65 +162,14 @@ pub(super) struct TableArguments {
     /// CSV, TSV, XLSX, ODS or Parquet, or - for standard input
     #[arg(value_name = "TABLE")]
     pub(super) path: PathBuf,
-    /// The column that you measure; may be repeated
-    #[arg(long, short, required = true, value_name = "COL")]
-    target: Vec<String>,
-    /// The target has no column yet, so every row is open
-    #[arg(long)]
-    new_target: bool,
+    #[command(flatten)]
+    pub(super) options: Options,
     /// A CSV of results kept outside the table: the ID, then the targets
     #[arg(long, value_name = "FILE", requires = "id")]
     pub(super) labels: Option<PathBuf>,
-
-    /// The column that names each row
-    #[arg(long, value_name = "COL", help_heading = "Columns")]
-    id: Option<String>,
-    /// A column that is not an input; may be repeated
-    #[arg(long, value_name = "COL", help_heading = "Columns")]
-    ignore: Vec<String>,
-    /// An input whose numbers are categories; may be repeated
-    #[arg(long, value_name = "COL", help_heading = "Columns")]
-    categorical: Vec<String>,
-    /// The inputs, in place of every guess: names, globs or FIRST..LAST
-    #[arg(long, value_name = "COLS", help_heading = "Columns")]
-    inputs: Vec<String>,
-
-    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Method", help = strategy_help())]
-    pub(super) strategy: Vec<Strategy>,
-    /// What predicts: gp (a Gaussian process) or ridge [default: gp]
-    #[arg(long, value_name = "NAME", help_heading = "Method")]
-    pub(super) model: Option<Model>,
-    /// Decides ties and samples
-    #[arg(long, default_value = "0", value_name = "N", help_heading = "Method")]
-    seed: u64,
-
-    /// The workbook's sheet [default: the one that holds the target]
-    #[arg(long, value_name = "NAME", help_heading = "Reading")]
-    sheet: Option<String>,
-    /// The header's row [default: the first that holds the target or the ID]
-    #[arg(long, value_name = "ROW", help_heading = "Reading")]
-    header_row: Option<usize>,
-    /// Rows to leave out, as the spreadsheet numbers them: 2,57-60
-    #[arg(long, value_name = "ROWS", help_heading = "Reading")]
-    skip_rows: Vec<RowSet>,
-    /// What separates cells: a character, or comma, semicolon, tab or space
-    #[arg(long, value_name = "CHAR", help_heading = "Reading")]
-    delimiter: Option<Delimiter>,
-    /// The decimal mark: point or comma
-    #[arg(long, value_name = "MARK", help_heading = "Reading")]
-    decimal: Option<Decimal>,
-    /// The order in dates: dmy, mdy or ymd, or a pattern such as %d/%m/%Y
-    #[arg(long, value_name = "ORDER", help_heading = "Reading")]
-    date_format: Option<DateFormat>,
-    /// The text's encoding, such as windows-1252 [default: utf-8]
-    #[arg(long, value_name = "NAME", help_heading = "Reading")]
-    encoding: Option<Encoding>,
-    /// What an empty numeric input stands for: zero or median
-    #[arg(long, value_name = "VALUE", help_heading = "Reading")]
-    blank: Option<Blank>,
-    /// Levels that differ only in letter case are different
-    #[arg(long, help_heading = "Reading")]
-    keep_case: bool,
+    /// Read options from this TOML file; flags override it
+    #[arg(long, value_name = "FILE")]
+    pub(super) settings: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -242,32 +187,6 @@ pub(super) struct OtherTable {
     /// As --skip-rows, for that table
     #[arg(long, value_name = "ROWS", requires = "on")]
     pub(super) on_skip_rows: Vec<RowSet>,
-}
-
-fn strategy_help() -> String {
-    let names =
-        Vec::from_iter(Strategy::names().map(|name| if name == "bl" { "random" } else { name }));
-    format!(
-        "How rows are picked: {} [default: the first, or rd-emcm with --model ridge]",
-        names.join(", ")
-    )
-}
-
-impl TableArguments {
-    pub(super) fn options(&self) -> Options {
-        let mut options = Options::new(&self.target);
-        let Options { layout, spelling, roles, .. } = &mut options;
-        (layout.sheet, layout.header_row, layout.skip_rows) =
-            (self.sheet.clone(), self.header_row, self.skip_rows.clone());
-        (layout.delimiter, layout.encoding) = (self.delimiter, self.encoding);
-        (spelling.decimal, spelling.date_format) = (self.decimal, self.date_format.clone());
-        (spelling.blank, spelling.keep_case) = (self.blank, self.keep_case);
-        (roles.id, roles.inputs) = (self.id.clone(), self.inputs.clone());
-        (roles.ignore, roles.categorical) = (self.ignore.clone(), self.categorical.clone());
-        let (strategy, model) =
-            (self.strategy.first().cloned(), self.model.unwrap_or(options.model));
-        Options { new_target: self.new_target, strategy, model, seed: self.seed, ..options }
-    }
 }
 
 #[test]

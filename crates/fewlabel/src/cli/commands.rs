@@ -1,10 +1,11 @@
 //! Each command: read, call the library, write.
 
 use super::arguments::{Arguments, Command, OtherTable, Study, TableArguments};
+use super::failure::{Failure, tell};
 use super::output::{Destination, check_paths, to_stdout};
-use super::{Failure, label, labels_file, tell};
+use super::{label, labels_file};
 use crate::table::{Layout, Sheet, write_atomically};
-use crate::{Campaign, Classifier, Error, Example, Options, Trial};
+use crate::{Campaign, Classifier, Error, Example, Model, Options};
 use clap::CommandFactory;
 use fewlabel_bench_harness::Manifest;
 use fewlabel_datasets::Store;
@@ -29,17 +30,14 @@ impl Command {
             }
             Self::Status { html, table, to } => {
                 let campaign = table.campaign()?;
-                write_page(html, || campaign.status_page())?;
-                to.write_status(&campaign.status()?)
+                let status = campaign.status()?;
+                write_page(html, || campaign.page_of(&status))?;
+                to.write_status(&status)
             }
             Self::Label { table } => label::run(&table),
-            Self::Simulate { runs, budget, html, table, to } => {
+            Self::Simulate { trial, html, table, to } => {
                 let campaign = table.campaign()?;
-                let trial = Trial {
-                    strategies: table.strategy,
-                    runs: runs.unwrap_or(Trial::default().runs),
-                    budget,
-                };
+
                 let bar =
                     ProgressBar::new(u64::from(trial.runs.get()) * campaign.targets.len() as u64);
                 let simulation = campaign.simulate(&trial, || bar.inc(1));
@@ -88,29 +86,36 @@ impl Command {
             Self::Example { to, .. } => return to.check(),
             Self::Run(_) | Self::Completions { .. } => return Ok(()),
         };
+        let options = &table.options;
+        options.check_targets()?;
         if matches!(self, Self::Classify { .. })
-            && (table.model.is_some()
-                || !table.strategy.is_empty()
-                || table.options().targets.len() > 1)
+            && (options.model != Model::Gp
+                || !options.strategies().is_empty()
+                || options.targets.len() > 1)
         {
             return Err(Failure::Usage(
                 "classify takes one --target, and no --strategy or --model".into(),
             ));
-        } else if table.strategy.len() > 1 && !matches!(self, Self::Simulate { .. }) {
-            return Err(Failure::Usage("only simulate takes more than one --strategy".into()));
+        } else if !matches!(self, Self::Simulate { .. }) {
+            options.check_one_strategy()?;
         }
         to.map_or(Ok(()), Destination::check)?;
-        let read = Vec::from_iter([&table.path].into_iter().chain(&table.labels).chain(other));
+        let read = Vec::from_iter(
+            [&table.path].into_iter().chain(&table.labels).chain(&table.settings).chain(other),
+        );
         check_paths(&read, &Vec::from_iter(html.iter().chain(to.and_then(|to| to.output.as_ref()))))
     }
 }
 
 impl TableArguments {
     fn read(&self) -> Result<(Sheet, Option<Sheet>, Options), Error> {
-        let options = self.options();
+        let options = self.options.clone();
         let sheet = Sheet::read(&self.path, &options.layout, &options.keys())?;
-        let labels =
-            self.labels.as_ref().map(|path| labels_file::read(path, &options)).transpose()?;
+        let labels = self
+            .labels
+            .as_ref()
+            .map(|path| labels_file::read_labels(path, &options))
+            .transpose()?;
         Ok((sheet, labels, options))
     }
 
@@ -137,13 +142,11 @@ impl OtherTable {
 /// The remedies for the second table have options of their own.
 fn about_other(error: Error) -> Error {
     let Error::Table(error) = error else { return error };
-    let renamed = |problem: String, option: &str| {
-        problem.replace(&format!("--{option}"), &format!("--on-{option}"))
-    };
-    Error::at(
-        error.place(),
-        ["sheet", "header-row", "skip-rows"].into_iter().fold(error.problem().into(), renamed),
-    )
+    error
+        .with_keys(|key| {
+            ["sheet", "header_row", "skip_rows"].contains(&key).then(|| format!("on_{key}"))
+        })
+        .into()
 }
 
 fn write_page(

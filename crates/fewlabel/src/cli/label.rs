@@ -1,12 +1,13 @@
 //! Labelling at the prompt.
 
 use super::arguments::TableArguments;
+use super::failure::{Failure, tell};
 use super::labels_file::LabelsFile;
 use super::output::{check_paths, to_stdout};
-use super::{Failure, tell};
 use crate::table::{Sheet, Value, printable};
 use crate::wording::counted;
-use crate::{Campaign, Cell, Error};
+use crate::{Campaign, Cell, Error, Outcome};
+use fewlabel_engine::Results;
 use std::io::{self, BufRead};
 use std::path::Path;
 
@@ -33,7 +34,8 @@ struct Session {
 }
 
 pub(super) fn run(table: &TableArguments) -> Result<(), Failure> {
-    let (options, path) = (table.options(), table.labels.clone().unwrap_or_default());
+    let options = table.options.clone();
+    let path = table.labels.clone().unwrap_or_default();
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if [&table.path, &path].iter().any(|path| *path == Path::new("-")) {
         return Err(Failure::Usage("label reads your answers from standard input, so the table and the labels must be files".into()));
@@ -64,7 +66,7 @@ impl Session {
     fn converse(&mut self) -> Result<(), Failure> {
         let mut current = None;
         loop {
-            let is_unfinished = |&row: &usize| self.campaign.cells(row).contains(&Cell::Open);
+            let is_unfinished = |&row: &usize| self.open_target(row).is_some();
             let Some(row) = current
                 .filter(is_unfinished)
                 .map_or_else(|| self.next_row(), |row| Ok(Some(row)))?
@@ -72,15 +74,14 @@ impl Session {
                 tell(["No open row is left to show."]);
                 return Ok(());
             };
-            let target =
-                self.campaign.cells(row).iter().position(|&cell| cell == Cell::Open).unwrap_or(0);
+            let target = self.open_target(row).unwrap_or(0);
             self.show(row)?;
             current = match self.ask(target)? {
                 Answer::Cell(cell) => {
-                    tell(doubt(&self.campaign.targets[target].cells, cell));
+                    tell(doubt(&self.campaign.results[target], cell));
                     let saved = self.file.change(&mut self.campaign, row, target, Cell::Open, cell);
                     saved.map_err(|error| {
-                        Error::at(
+                        crate::table::Error::new(
                             format!("the answer for {} was not saved", self.campaign.id_of(row)),
                             error,
                         )
@@ -99,26 +100,18 @@ impl Session {
     }
 
     /// For this one pick, the open cells of deferred rows count as skipped.
-    fn next_row(&mut self) -> Result<Option<usize>, Error> {
-        let mut hidden = Vec::new();
+    fn next_row(&self) -> Result<Option<usize>, Error> {
+        let mut results = self.campaign.results.clone();
         for step in &self.steps {
             let &Step::Deferred { row } = step else { continue };
-            for (place, target) in self
-                .campaign
-                .targets
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, target)| target.cells[row] == Cell::Open)
-            {
-                target.cells[row] = Cell::Skipped;
-                hidden.push((place, row));
-            }
+            let open = results.iter_mut().filter(|results| *results.get(row) == Outcome::Open);
+            open.for_each(|results| results.set(row, Outcome::Skipped));
         }
-        let picked = self.campaign.pick(1);
-        hidden
-            .into_iter()
-            .for_each(|(target, row)| self.campaign.targets[target].cells[row] = Cell::Open);
-        Ok(picked?.first().copied())
+        Ok(self.campaign.pick(&results, 1)?.first().copied())
+    }
+
+    fn open_target(&self, row: usize) -> Option<usize> {
+        self.campaign.results.iter().position(|results| *results.get(row) == Outcome::Open)
     }
 
     /// The row of the step that was taken back.
@@ -198,8 +191,9 @@ impl Session {
 }
 
 /// Catches a slip or a wrong scale, such as 45 for 45% among fractions, while it is fresh.
-fn doubt(cells: &[Cell], answer: Cell) -> Option<String> {
-    let (value, known) = (answer.value()?, || cells.iter().filter_map(|cell| cell.value()));
+fn doubt(results: &Results, answer: Cell) -> Option<String> {
+    let (value, known) =
+        (answer.value()?, || results.known().filter_map(|(_, outcome)| outcome.value()));
     let (low, high) = (known().reduce(f64::min)?, known().reduce(f64::max)?);
     let margin = 3.0 * (high - low);
     let is_far =
@@ -212,7 +206,7 @@ fn doubt(cells: &[Cell], answer: Cell) -> Option<String> {
 
 #[test]
 fn only_a_far_answer_is_doubted() {
-    let cells = [0.2, 0.5, 0.3].map(Cell::Measured);
+    let cells = Results::from_iter([0.2, 0.5, 0.3].map(Outcome::exact));
     assert!(doubt(&cells, Cell::Measured(45.0)).unwrap().contains("0.2 to 0.5"));
     assert_eq!((doubt(&cells, Cell::Measured(0.9)), doubt(&cells, Cell::Skipped)), (None, None));
 }

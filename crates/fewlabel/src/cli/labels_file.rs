@@ -10,8 +10,8 @@ use crate::{Campaign, Cell, Error, Options};
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
-/// `label` writes UTF-8 whatever the table's encoding, so that is tried first.
-pub(super) fn read(path: &Path, options: &Options) -> Result<Sheet, Error> {
+/// Reads a labels file. `label` writes UTF-8 whatever the table's encoding, so that is tried first.
+pub fn read_labels(path: &Path, options: &Options) -> Result<Sheet, Error> {
     let mut layout = Layout::default();
     let plain = Sheet::read(path, &layout, &options.keys());
     layout.encoding = options.layout.encoding;
@@ -33,8 +33,12 @@ impl LabelsFile {
     pub(super) fn lock(path: &Path) -> Result<Self, Error> {
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
         let name = format!(".{}.lock", real.file_name().unwrap_or_default().display());
-        let failed =
-            |reason| Error::at(path.display(), format!("cannot be locked for writing: {reason}"));
+        let failed = |reason| {
+            crate::table::Error::new(
+                path.display(),
+                format!("cannot be locked for writing: {reason}"),
+            )
+        };
         let lock = File::options()
             .append(true)
             .create(true)
@@ -42,11 +46,12 @@ impl LabelsFile {
             .map_err(failed)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { path: path.into(), _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(Error::at(
+            Err(TryLockError::WouldBlock) => Err(crate::table::Error::new(
                 path.display(),
                 "another `fewlabel label` is writing to it; quit that one, or use another file",
-            )),
-            Err(TryLockError::Error(reason)) => Err(failed(reason)),
+            )
+            .into()),
+            Err(TryLockError::Error(reason)) => Err(failed(reason).into()),
         }
     }
 
@@ -61,12 +66,13 @@ impl LabelsFile {
                 Vec::from_iter(options.roles.id.iter().map(|id| Column::new(id, []))),
             )?);
         }
-        let sheet = read(&self.path, options)?;
+        let sheet = read_labels(&self.path, options)?;
         if sheet.header_row() > 1 {
-            return Err(Error::at(
+            return Err(crate::table::Error::new(
                 sheet.name(),
                 "the rows above its header would be lost when it is rewritten; move them elsewhere",
-            ));
+            )
+            .into());
         }
         Ok(sheet)
     }
@@ -84,12 +90,15 @@ impl LabelsFile {
         let mut grid =
             Grid::new(campaign, &Labels::match_up(&sheet, &campaign.sheet, &campaign.options)?)?;
         grid.change(campaign, row, target, old, new).ok_or_else(|| {
-            Error::at(sheet.name(), "this cell was changed in the file meanwhile; look at it there")
+            crate::table::Error::new(
+                sheet.name(),
+                "this cell was changed in the file meanwhile; look at it there",
+            )
         })?;
         let mut bytes = Vec::new();
         grid.listing()
             .write(Format::Csv, &mut bytes)
-            .map_err(|reason| Error::at(sheet.name(), reason))?;
+            .map_err(|reason| crate::table::Error::new(sheet.name(), reason))?;
         // Read back first, so that a file which could not be read again never reaches the disk.
         let sheet = Sheet::parse(
             sheet.name(),
@@ -97,10 +106,7 @@ impl LabelsFile {
             &Layout::default(),
             &campaign.options.keys(),
         )?;
-        let labels = Labels::match_up(&sheet, &campaign.sheet, &campaign.options)?;
-        campaign.targets.iter_mut().try_for_each(|target| {
-            target.merge(&campaign.sheet, Some(&labels), &campaign.options)
-        })?;
+        campaign.set_labels(&sheet)?;
         Ok(write_atomically(&self.path, |out| out.write_all(&bytes))?)
     }
 }

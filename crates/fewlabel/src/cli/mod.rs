@@ -2,65 +2,67 @@
 
 mod arguments;
 mod commands;
+mod failure;
 mod label;
 mod labels_file;
 mod output;
+mod settings;
 
-use crate::table::printable;
+use crate::table::{self, NoteKind, Place, printable};
 use arguments::Arguments;
 use clap::{CommandFactory, Parser};
+use failure::{Failure, tell};
+pub use labels_file::read_labels;
+pub use settings::read_settings;
 use std::ffi::OsString;
-use std::io::{self, Write};
-
-/// Why a command stopped.
-enum Failure {
-    Usage(String),
-    Data(crate::Error),
-    Stream(io::Error),
-}
-
-impl<E: Into<crate::Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Data(error.into())
-    }
-}
+use std::io;
 
 /// Runs the command that `arguments` spell, the first of which is the program's name.
 /// Returns the exit code: 0 for success, 1 for bad data, 2 for bad usage.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let explain = |error: clap::Error| {
-        error.print().ok();
-        error.exit_code() as u8
+    let words = match settings::expand(arguments.into_iter().map(Into::into).collect()) {
+        Ok(words) => words,
+        Err(error) => return report(error.into()),
     };
-    let arguments = match Arguments::try_parse_from(arguments) {
+    let arguments = match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments,
-        Err(error) => return explain(error),
+        Err(error) => return explain(&error),
     };
-    let pool = rayon::ThreadPoolBuilder::new()
+    match rayon::ThreadPoolBuilder::new()
         .num_threads(arguments.threads.map_or(0, usize::from))
-        .build();
-    let outcome = pool
-        .map_err(|error| crate::Error::at("--threads", error).into())
-        .and_then(|pool| pool.install(|| arguments.command.run()));
-    let message = match outcome {
-        Ok(()) => return 0,
-        Err(Failure::Stream(error)) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-        Err(Failure::Usage(message)) => {
-            return explain(
-                Arguments::command()
-                    .error(clap::error::ErrorKind::ArgumentConflict, printable(&message)),
-            );
+        .build()
+    {
+        Ok(pool) => pool.install(|| arguments.command.run()).map_or_else(report, |()| 0),
+        Err(reason) => {
+            report(table::Error::at(Place::option("threads"), NoteKind::PastLimit, reason).into())
         }
-        Err(Failure::Stream(error)) => format!("standard input or output: {error}"),
-        Err(Failure::Data(error)) => error.to_string(),
+    }
+}
+
+fn explain(error: &clap::Error) -> u8 {
+    error.print().ok();
+    error.exit_code() as u8
+}
+
+/// Says what went wrong, and returns the exit code.
+fn report(failure: Failure) -> u8 {
+    let usage = |message: &str| {
+        explain(
+            &Arguments::command()
+                .error(clap::error::ErrorKind::ArgumentConflict, printable(message)),
+        )
+    };
+    let is_usage =
+        |note: &table::Note| note.kind == NoteKind::BadOption && note.place.file.is_empty();
+    let message = match failure {
+        Failure::Stream(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
+        Failure::Stream(error) => format!("standard input or output: {error}"),
+        Failure::Usage(message) => return usage(&message),
+        Failure::Data(error) if error.note().is_some_and(is_usage) => {
+            return usage(&error.to_string());
+        }
+        Failure::Data(error) => error.to_string(),
     };
     tell(format!("error: {message}").lines());
     1
-}
-
-/// Writes lines to standard error, which may be closed.
-fn tell(lines: impl IntoIterator<Item = impl AsRef<str>>) {
-    for line in lines {
-        writeln!(io::stderr(), "{}", printable(line.as_ref())).ok();
-    }
 }

@@ -1,6 +1,6 @@
 //! Where a result goes, and in which form.
 
-use super::{Failure, tell};
+use super::failure::{Failure, tell};
 use crate::Status;
 use crate::table::{Format, Listing, Value, printable, write_atomically};
 use crate::wording::rounded;
@@ -124,8 +124,8 @@ pub(super) fn check_paths(read: &[&PathBuf], written: &[&PathBuf]) -> Result<(),
             .or_else(|_| std::path::absolute(path))
             .ok()
     };
-    for (place, path) in written.iter().enumerate() {
-        if read.iter().chain(&written[..place]).any(|other| real(other) == real(path)) {
+    for (position, path) in written.iter().enumerate() {
+        if read.iter().chain(&written[..position]).any(|other| real(other) == real(path)) {
             return Err(Failure::Usage(format!(
                 "{} is already one of this command's files, and would be overwritten; choose another name",
                 path.display()

@@ -1,7 +1,7 @@
 //! Inputs that give the target away, as a second measurement of the same thing does.
 
 use crate::Error;
-use crate::table::{Input, Inputs};
+use crate::table::{Input, Inputs, Note, NoteKind, Remedy, quoted};
 use fewlabel_stats::{correlation, midranks};
 
 /// The correlation from which an input nearly determines the target.
@@ -12,8 +12,9 @@ pub(super) fn warnings(
     rows: &[usize],
     y: &[f64],
     target: &str,
-) -> Result<Vec<String>, Error> {
-    let (ranks, mut names) = (midranks(y)?, Vec::new());
+) -> Result<Vec<Note>, Error> {
+    let ranks = midranks(y)?;
+    let mut names = Vec::new();
     for input in inputs.all() {
         let values = Vec::from_iter(rows.iter().map(|&row| input.values()[row]));
         let strength = if input.is_categorical() {
@@ -25,11 +26,15 @@ pub(super) fn warnings(
             names.push(input.name());
         }
     }
-    let warning = |name| {
-        format!(
-            "Warning: \"{name}\" nearly determines \"{target}\". If it is known only after measuring, these results are too good; leave it out with --ignore."
-        )
+    let warning = |&name: &&str| {
+        let text = format!(
+            "Warning: {} nearly determines {}. If it is known only after measuring, these results are too good.",
+            quoted(name),
+            quoted(target)
+        );
+        Note::new(NoteKind::Caution, text).remedy(Remedy::ignore(name))
     };
+    names.sort_unstable();
     Ok(names.iter().take(3).map(warning).collect())
 }
 

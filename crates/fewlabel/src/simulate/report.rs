@@ -1,51 +1,21 @@
 //! A simulation as a table, in sentences and as a page.
 
-use super::{Curve, Curves, Simulation};
+use super::curves::{Curve, Curves, ExampleRun};
+use super::trial::Trial;
+use crate::Model;
 use crate::figures::{self, show};
-use crate::table::{Column, Listing, Value};
+use crate::table::{Column, Listing, Note, Value};
 use crate::wording::{counted, quantity};
-use crate::{Error, Model};
-use faer::Mat;
-use fewlabel_alr_strategies::{Pool, Seed, Settings};
-use fewlabel_linalg::Pca;
 use fewlabel_report::{Page, Panel, Series, Table};
 
-const MOST_DOTS: usize = 1500;
-
-/// Where one run ended.
+/// Mean learning curves for each target and strategy.
 #[derive(Clone, Debug)]
-pub(super) struct Example {
-    strategy: String,
-    /// The measured and the predicted value of rows that were not picked.
-    agreement: Vec<(f64, f64)>,
-    places: Vec<(f64, f64)>,
-    picks: Vec<usize>,
-}
-
-impl Example {
-    pub(super) fn new(
-        x: Mat<f64>,
-        y: &[f64],
-        picks: &[usize],
-        strategy: &str,
-        model: Model,
-    ) -> Result<Self, Error> {
-        let pool = Pool::new(x, Settings::default(), Seed::new(0))?;
-        let dots = pool.inputs().subrows(0, y.len().min(MOST_DOTS));
-        let predicted = model
-            .fit(&pool, picks, &Vec::from_iter(picks.iter().map(|&row| y[row])))?
-            .values(dots)?;
-        let agreement = (0..predicted.len())
-            .filter(|row| !picks.contains(row))
-            .map(|row| (y[row], predicted[row]))
-            .collect();
-        Ok(Self {
-            strategy: strategy.into(),
-            agreement,
-            places: Pca::fit(dots, 2)?.places(pool.inputs()),
-            picks: picks.to_vec(),
-        })
-    }
+pub struct Simulation {
+    pub(super) table: String,
+    pub(super) model: Model,
+    pub(super) trial: Trial,
+    pub(super) targets: Vec<Curves>,
+    pub(super) notes: Vec<Note>,
 }
 
 impl Curves {
@@ -85,17 +55,17 @@ impl Curves {
             "The error over the whole pool as labels come in. Lower is better.",
             Panel::new("Learning curves", "labels", "typical error (RMSE)").with(lines),
         );
-        let Example { strategy, agreement, places, picks } = &self.example;
+        let ExampleRun { strategy, agreement, all, picked } = &self.example;
         show(
             page,
             &format!("The rows that were not measured, at the end of one run of {strategy}."),
             figures::agreement("other rows", agreement.clone()),
         );
-        let marks = Series::points("picked", 1, picks.iter().map(|&row| places[row]));
+        let marks = Series::points("picked", 1, picked.iter().copied());
         show(
             page,
             "The rows that it picked in that run. Similar rows lie close together.",
-            figures::map(places.iter().copied().take(MOST_DOTS)).with([marks]),
+            figures::map(all.iter().copied()).with([marks]),
         );
 
         let mut table = Table::new(
@@ -146,7 +116,7 @@ impl Simulation {
                 }
             }
         }
-        Listing::new(columns.into()).with_notes(&self.notes)
+        Listing::new(columns.into()).with_remarks(self.notes.clone())
     }
 
     /// For each target and strategy, what it would have saved.
@@ -163,10 +133,10 @@ impl Simulation {
         let model =
             if self.model == Model::Ridge { "ridge regression" } else { "a Gaussian process" };
         page.text(&format!(
-            "The results were hidden and handed out one at a time, to each strategy and to random choice. All use the same model, {model}. Errors are means over {}, each on a random 80% of the rows.",
-            counted(self.runs, "run")
+            "The results were hidden and handed out {} at a time, to each strategy and to random choice. All use the same model, {model}. Errors are means over {}, each on a random 80% of the rows.",
+            self.trial.batch, counted(self.trial.runs.get().into(), "run")
         ));
-        self.notes.iter().for_each(|note| page.notice(note));
+        self.notes.iter().for_each(|note| page.notice(&note.to_string()));
         self.targets.iter().for_each(|curves| curves.write(&mut page));
         page.to_html()
     }

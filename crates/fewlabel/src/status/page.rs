@@ -1,10 +1,12 @@
 //! A status as one page, for someone who will not read a table of numbers.
 
-use super::{Assessment, TargetStatus};
+use super::assessment::Assessment;
+use super::summary::{Status, TargetStatus};
 use crate::figures::{self, show};
-use crate::sample::{Fit, Sample};
+use crate::predictor::Predictor;
 use crate::wording::quantity;
-use crate::{Campaign, Cell, Error, Level};
+use crate::{Campaign, Error, Level, Outcome};
+use fewlabel_engine::Results;
 use fewlabel_linalg::{Pca, select_rows};
 use fewlabel_report::{Page, Panel, Series, Table};
 
@@ -16,12 +18,27 @@ const CURVE_POINTS: usize = 6;
 impl Campaign {
     /// The status as a self-contained HTML page, with figures and the next rows to measure.
     pub fn status_page(&self) -> Result<String, Error> {
-        let (sample, suggested) = (Sample::new(self)?, self.suggest(SUGGESTED_ROWS)?);
+        self.page_of(&self.status()?)
+    }
+
+    /// The same for a status of this campaign that is already at hand.
+    pub fn page_of(&self, status: &Status) -> Result<String, Error> {
+        let sample = self.sample()?;
+        let results = sample.own(&self.results);
+        let suggested = self.suggest(SUGGESTED_ROWS)?;
         let mut page = Page::new(&format!("Status of {}", self.sheet.file_name()));
-        for target in &self.targets {
-            let assessment = Assessment::new(self, &sample, target)?;
-            assessment.write(&assessment.status()?, suggested.sheet_rows(), &mut page)?;
-            self.untried_note(target, &self.inputs).inspect(|note| page.notice(note));
+        for (target, (predictor, status)) in
+            self.predictors()?.iter().zip(&status.targets).enumerate()
+        {
+            let assessment = Assessment {
+                campaign: self,
+                sample: &sample,
+                target,
+                results: &results[target],
+                predictor,
+            };
+            assessment.write(status, suggested.sheet_rows(), &mut page)?;
+            self.untried_note(target, &self.inputs).inspect(|note| page.notice(&note.to_string()));
         }
         if suggested.rows() > 0 {
             let mut table = Table::new(suggested.names().take(SHOWN_COLUMNS));
@@ -93,20 +110,21 @@ impl Assessment<'_> {
 
     /// The table does not say in which order it was measured, so the parts are random ones.
     fn learning_curve(&self, status: &TargetStatus, rmse: f64, guess: f64) -> Result<Panel, Error> {
-        let (all, mut past) = (self.fit.rows.len(), Vec::new());
+        let all = self.predictor.rows.len();
+        let mut past = Vec::new();
         let mut counts = Vec::from_iter(
             (1..CURVE_POINTS).map(|step| all * step / CURVE_POINTS).filter(|&count| count >= 5),
         );
         counts.dedup();
         for count in counts {
-            let (rows, labels) =
-                (self.fit.rows[..count].to_vec(), self.fit.labels[..count].to_vec());
-            let part = Fit {
-                model: self.campaign.options.model.fit(&self.sample.pool, &rows, &labels)?,
-                rows,
-                labels,
-            };
-            past.extend(self.errors(&part)?.map(|(rmse, _)| (count as f64, rmse)));
+            let mut part = self.results.clone();
+            self.predictor.rows[count..].iter().for_each(|&row| part.set(row, Outcome::Skipped));
+            let predictor = &Predictor::fit_aside(self.campaign.options.model, self.sample, part)?;
+            past.extend(
+                Assessment { predictor, ..*self }
+                    .errors()?
+                    .map(|errors| (count as f64, errors.model)),
+            );
         }
         past.push((all as f64, rmse));
         let future = Vec::from_iter(
@@ -128,11 +146,12 @@ impl Assessment<'_> {
     }
 
     fn agreement(&self) -> Result<Panel, Error> {
-        let left_out = self.fit.model.leave_one_out(Level::default())?;
-        let set_aside = self.fit.model.gp().map_or(&[][..], |gp| gp.set_aside());
+        let left_out = self.predictor.leave_one_out(Level::default())?;
+        let set_aside = self.predictor.set_aside();
         let shown = (0..left_out.len()).filter(|label| !set_aside.contains(label)).take(MOST_DOTS);
-        let points =
-            Vec::from_iter(shown.map(|label| (self.fit.labels[label], left_out[label].value)));
+        let points = Vec::from_iter(
+            shown.map(|label| (self.predictor.labels[label], left_out[label].value)),
+        );
         Ok(figures::agreement("measured rows", points))
     }
 
@@ -141,11 +160,17 @@ impl Assessment<'_> {
         let dots = x.subrows(0, x.nrows().min(MOST_DOTS));
         let pca = Pca::fit(dots, 2)?;
 
-        let pending = self.sample.rows_where(self.target, |cell| cell == Cell::Pending);
+        let pending = Results::rows_where(std::slice::from_ref(self.results), |outcome| {
+            *outcome == Outcome::Pending
+        });
         let groups = [
-            ("measured", 0, select_rows(x, &self.fit.rows)),
+            ("measured", 0, select_rows(x, &self.predictor.rows)),
             ("pending", 2, select_rows(x, &pending)),
-            ("suggested", 1, self.sample.encode(&self.campaign.inputs, suggested)),
+            (
+                "suggested",
+                1,
+                self.sample.standardiser.apply(self.campaign.inputs.matrix(suggested).as_ref()),
+            ),
         ];
         let marks = groups.iter().filter(|group| group.2.nrows() > 0).map(|(name, style, rows)| {
             Series::points(name, *style, pca.places(rows.as_ref()).into_iter().take(MOST_DOTS))

@@ -1,6 +1,6 @@
 //! A status in sentences, and as a table.
 
-use super::{Status, Suspect, TargetStatus};
+use super::summary::{Status, Suspect, TargetStatus};
 use crate::table::{Column, Listing, Value, printable};
 use crate::wording::{TO_CONFIRM, quantity, rounded};
 use std::fmt;

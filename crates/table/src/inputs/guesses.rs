@@ -1,6 +1,6 @@
 //! Reasons to think that a column is not an input. None depends on the order of the rows.
 
-use crate::column::folded;
+use crate::text::folded;
 use crate::values::{MARKS, number};
 use crate::{Column, Progress, Sheet, Value, limits};
 use std::collections::HashSet;

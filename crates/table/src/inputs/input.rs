@@ -1,13 +1,13 @@
 //! One input column.
 
-use crate::error::{listed, quoted};
+use crate::text::{listed, quoted};
 use crate::values::levels::Levels;
 use crate::values::{Kind, Numbers, Reader};
-use crate::{Blank, Decimal, Error, Value, limits};
+use crate::{Blank, Decimal, Error, Note, NoteKind, Remedy, Value, limits};
+use std::collections::BTreeSet;
 
 /// Up to this share of gaps, the median stands in without being asked for.
 const FEW_GAPS: f64 = 0.05;
-const REMEDY: &str = "correct the cell, name the column with --categorical or --ignore";
 
 /// One input column, as a number for each row.
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub struct Input {
     pub(crate) column: usize,
     values: Vec<f64>,
     encoding: Encoding,
-    pub(super) note: Option<String>,
+    pub(super) notes: Vec<Note>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,13 +42,20 @@ impl Input {
         kind: Kind,
         like: Option<&[f64]>,
     ) -> Result<Self, Error> {
+        let sheet = reader.sheet;
+        let name = sheet.columns[column].name();
+        let remedies = [
+            Remedy::by_hand("correct the cell"),
+            Remedy::set("read the column as categories", "categorical", name),
+            Remedy::ignore(name),
+        ];
         let Numbers { mut values, unit, mark } = if kind == Kind::Dates {
-            reader.dates(column, REMEDY)?
+            reader.dates(column, &remedies)?
         } else {
-            reader.numbers(column, &[], REMEDY)?
+            reader.numbers(column, &[], &remedies)?
         };
-        let (sheet, name) = (reader.sheet, reader.sheet.columns[column].name());
-        let mut note = None;
+
+        let mut notes = Vec::new();
         if let Some(first) = values.iter().position(|value| value.is_nan()) {
             let known = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
             let gaps = values.len() - known.len();
@@ -59,23 +66,28 @@ impl Input {
             );
             let (filling, word) = match reader.spelling.blank {
                 None if gaps as f64 > FEW_GAPS * values.len() as f64 => {
-                    return Err(sheet.column_error(column, format!("there is no value in {count}; say what that means with --blank zero or --blank median, or pass --ignore {}", quoted(name))));
+                    return Err(Error::at(
+                        sheet.column_place(column),
+                        NoteKind::Ambiguous,
+                        format!("there is no value in {count}"),
+                    )
+                    .remedy(Remedy::set("count a gap as 0", "blank", "zero"))
+                    .remedy(Remedy::set("fill it in", "blank", "median"))
+                    .remedy(Remedy::ignore(name)));
                 }
                 Some(Blank::Zero) if kind != Kind::Dates => (0.0, "0"),
-                _ => (
-                    fewlabel_stats::quantile(like.unwrap_or(&known), 0.5).unwrap_or(0.0),
-                    "the median",
-                ),
+                _ => (median(like.map_or(known, <[f64]>::to_vec)), "the median"),
             };
             values.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = filling);
-            note = Some(format!("In {}, {word} stands in for the gaps in {count}.", quoted(name)));
+            let text = format!("In {}, {word} stands in for the gaps in {count}.", quoted(name));
+            notes.push(Note::new(NoteKind::Assumption, text).at(sheet.column_place(column)));
         }
         Ok(Self {
             name: name.into(),
             column,
             values,
             encoding: Encoding::Number { unit, mark },
-            note,
+            notes,
         })
     }
 
@@ -87,7 +99,7 @@ impl Input {
             column,
             values: codes.into_iter().map(f64::from).collect(),
             encoding: Encoding::Levels(keys),
-            note,
+            notes: note.into_iter().collect(),
         })
     }
 
@@ -105,42 +117,83 @@ impl Input {
                 let clash = |own: &str| own != unit && (!own.is_empty() || unit == "%");
                 match &other.encoding {
                     Encoding::Number { unit: own, .. } if clash(own) => {
-                        Err(reader.sheet.column_error(
-                            column,
-                            format!(
-                                "its numbers have {} here and {} in the first table; write both alike",
-                                described(own),
-                                described(unit)
-                            ),
-                        ))
+                        let problem = format!(
+                            "its numbers have {} here and {} in the first table",
+                            described(own),
+                            described(unit)
+                        );
+                        Err(Error::at(
+                            reader.sheet.column_place(column),
+                            NoteKind::Conflict,
+                            problem,
+                        )
+                        .advise("write both alike"))
                     }
                     _ => Ok(other),
                 }
             }
             Encoding::Levels(known) => {
                 let own = levels(reader, column)?;
-                let places =
-                    Vec::from_iter(own.keys.iter().map(|key| {
-                        known.binary_search(key).map_or(f64::NAN, |place| place as f64)
-                    }));
+                let codes = Vec::from_iter(
+                    own.keys
+                        .iter()
+                        .map(|key| known.binary_search(key).map_or(f64::NAN, |code| code as f64)),
+                );
                 let unseen = Vec::from_iter(
                     own.names
                         .iter()
-                        .zip(&places)
-                        .filter(|(_, place)| place.is_nan())
+                        .zip(&codes)
+                        .filter(|(_, code)| code.is_nan())
                         .map(|(name, _)| quoted(name)),
                 );
                 let note = (!unseen.is_empty()).then(|| format!("In {}, the first table has no level {}; trust those rows' predictions less.", quoted(&self.name), listed(unseen)));
-                let values = own.codes.iter().map(|&code| places[code as usize]).collect();
+                let values = own.codes.iter().map(|&code| codes[code as usize]).collect();
                 Ok(Self {
                     name: self.name.clone(),
                     column,
                     values,
                     encoding: self.encoding.clone(),
-                    note,
+                    notes: Vec::from_iter(note.map(|text| {
+                        Note::new(NoteKind::Caution, text).at(reader.sheet.column_place(column))
+                    })),
                 })
             }
         }
+    }
+
+    /// The input as a table of only these `rows` would give it, without the levels that they lack.
+    pub(super) fn select(&self, rows: &[usize]) -> Self {
+        let mut values = Vec::from_iter(rows.iter().map(|&row| self.values[row]));
+        let mut encoding = self.encoding.clone();
+        if let Encoding::Levels(levels) = &mut encoding {
+            let kept =
+                Vec::from_iter(BTreeSet::from_iter(values.iter().map(|&code| code as usize)));
+            *levels = kept.iter().map(|&code| levels[code].clone()).collect();
+            values.iter_mut().for_each(|code| {
+                *code = kept.partition_point(|&other| other < *code as usize) as f64
+            });
+        }
+        Self { name: self.name.clone(), column: self.column, values, encoding, notes: Vec::new() }
+    }
+
+    pub(super) fn select_like(&self, rows: &[usize], like: &Self) -> Self {
+        let value = |&row: &usize| match (&self.encoding, &like.encoding) {
+            (Encoding::Levels(all), Encoding::Levels(kept)) => kept
+                .binary_search(&all[self.values[row] as usize])
+                .map_or(f64::NAN, |code| code as f64),
+            _ => self.values[row],
+        };
+        Self {
+            name: self.name.clone(),
+            column: self.column,
+            values: rows.iter().map(value).collect(),
+            encoding: like.encoding.clone(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub(super) fn is_constant(&self) -> bool {
+        self.values.iter().all(|&value| value == self.values[0])
     }
 
     /// The column's name.
@@ -180,13 +233,26 @@ impl Input {
     }
 }
 
+/// The median, or 0 of no values.
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    let middle = |position: usize| values.get(position / 2).copied().unwrap_or(0.0);
+    middle(values.len().saturating_sub(1)).midpoint(middle(values.len()))
+}
+
 fn described(unit: &str) -> String {
     if unit.is_empty() { "no unit".into() } else { format!("the unit {}", quoted(unit)) }
 }
 
 fn levels(reader: &Reader<'_>, column: usize) -> Result<Levels, Error> {
     let too_many = || {
-        reader.sheet.column_error(column, format!("this is past the limit of {} levels; group them, or leave the column out with --ignore", limits::LEVELS))
+        Error::at(
+            reader.sheet.column_place(column),
+            NoteKind::PastLimit,
+            format!("this is past the limit of {} levels", limits::LEVELS),
+        )
+        .advise("group them")
+        .remedy(Remedy::ignore(reader.sheet.columns[column].name()))
     };
     Levels::read(
         reader.sheet,

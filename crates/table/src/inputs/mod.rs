@@ -2,15 +2,16 @@
 
 mod guesses;
 mod input;
+mod progress;
 mod roles;
-pub(crate) mod strays;
 
-use crate::column::folded;
-use crate::error::{listed, quoted};
+use crate::text::{folded, listed, quoted};
 use crate::values::{Kind, Reader};
-use crate::{Error, Progress, Sheet, Spelling, limits};
+use crate::{Error, Note, NoteKind, Place, Remedy, Sheet, Spelling, limits, stray_rows};
 use faer::Mat;
+use fewlabel_domain::Domain;
 pub use input::Input;
+pub use progress::Progress;
 use rayon::prelude::*;
 use roles::Role;
 pub use roles::Roles;
@@ -21,6 +22,8 @@ pub struct Inputs {
     inputs: Vec<Input>,
     /// Each column that was left out, and why.
     left_out: Vec<(String, &'static str)>,
+    /// The inputs' notes, as the command words them.
+    notes: Vec<String>,
 }
 
 impl Inputs {
@@ -34,19 +37,16 @@ impl Inputs {
         spelling: &Spelling,
     ) -> Result<Self, Error> {
         if sheet.rows() == 0 {
-            return Err(Error::new(
-                sheet.name(),
-                format!(
-                    "there are no rows under the header in row {}; add one for each candidate",
-                    sheet.header_row()
-                ),
-            ));
+            let problem =
+                format!("there are no rows under the header in row {}", sheet.header_row());
+            return Err(Error::at(Place::file(sheet.name()), NoteKind::Missing, problem)
+                .advise("add one for each candidate"));
         }
         let (reader, assigned) = (Reader::new(sheet, spelling), roles.assign(sheet, targets)?);
         let exempt = |&column: &usize| {
             matches!(assigned[column], Role::Target | Role::Input { categorical: true, .. })
         };
-        strays::check(&reader, &Vec::from_iter((0..assigned.len()).filter(exempt)))?;
+        stray_rows::check(&reader, &Vec::from_iter((0..assigned.len()).filter(exempt)))?;
         let read = |(column, role): (usize, &Role)| match *role {
             Role::Target => Ok(None),
             Role::LeftOut(reason) => Ok(Some(Err(reason))),
@@ -56,7 +56,7 @@ impl Inputs {
         };
         // Collected whole first, so that the error is the leftmost at any thread count.
         let columns: Vec<_> = assigned.par_iter().enumerate().map(read).collect();
-        let mut inputs = Self { inputs: Vec::new(), left_out: Vec::new() };
+        let mut inputs = Self { inputs: Vec::new(), left_out: Vec::new(), notes: Vec::new() };
         for (outcome, column) in columns.into_iter().zip(sheet.columns()) {
             match outcome? {
                 Some(Ok(input)) => inputs.inputs.push(input),
@@ -65,13 +65,17 @@ impl Inputs {
             }
         }
         if inputs.inputs.is_empty() {
-            return Err(Error::new(
-                sheet.name(),
-                format!(
-                    "no column can be an input. {} Add columns that describe each candidate, or name them with --inputs",
-                    inputs.left_out_note().unwrap_or_default()
-                ),
-            ));
+            let problem = format!(
+                "no column can be an input. {}",
+                inputs.left_out_note().unwrap_or_default()
+            );
+            return Err(Error::at(
+                Place::file(sheet.name()),
+                NoteKind::Missing,
+                problem.trim_end(),
+            )
+            .advise("add columns that describe each candidate")
+            .remedy(Remedy::option("name them", "inputs")));
         } else if inputs.width() > limits::COLUMNS {
             return Err(Error::past_limit(
                 sheet.name(),
@@ -79,36 +83,94 @@ impl Inputs {
                 "inputs, counting each level as one",
             ));
         }
-        strays::check_no_row_is_bare(&reader, &inputs.inputs)?;
-        Ok(inputs)
+        check_no_row_is_bare(&reader, &inputs.inputs)?;
+        Ok(inputs.with_worded_notes())
     }
 
     /// The same inputs, read from the columns of the same names in another sheet.
     pub fn read_from(&self, other: &Sheet, spelling: &Spelling) -> Result<Self, Error> {
         let reader = Reader::new(other, spelling);
         let column = |input: &Input| {
-            other.find(
-                input.name(),
-                "It is an input; add it, or leave it out of both tables with --ignore.",
-            )
+            other.find(input.name(), "It is an input.").map_err(|error| {
+                error.advise("add it").remedy(Remedy::set(
+                    "leave it out of both tables",
+                    "ignore",
+                    input.name(),
+                ))
+            })
         };
         let columns: Vec<usize> = self.inputs.iter().map(column).collect::<Result<_, _>>()?;
         let categorical =
             self.inputs.iter().zip(&columns).filter(|(input, _)| input.is_categorical());
-        strays::check(&reader, &Vec::from_iter(categorical.map(|(_, &column)| column)))?;
+        stray_rows::check(&reader, &Vec::from_iter(categorical.map(|(_, &column)| column)))?;
         let inputs = self
             .inputs
             .iter()
             .zip(columns)
             .map(|(input, column)| input.read_alike(&reader, column))
             .collect::<Result<Vec<_>, _>>()?;
-        strays::check_no_row_is_bare(&reader, &inputs)?;
-        Ok(Self { inputs, left_out: Vec::new() })
+        check_no_row_is_bare(&reader, &inputs)?;
+        Ok(Self { inputs, left_out: Vec::new(), notes: Vec::new() }.with_worded_notes())
+    }
+
+    fn with_worded_notes(self) -> Self {
+        Self { notes: self.remarks().iter().map(Note::to_string).collect(), ..self }
     }
 
     /// Puts the inputs in the order of their names, so that the sheet's order cannot matter.
     pub fn sort_by_name(&mut self) {
         self.inputs.sort_by_cached_key(|input| (folded(input.name()), input.name().to_owned()));
+    }
+
+    /// Puts the inputs in the order of their keys, and those of equal keys in that of their names.
+    pub fn sort_by_key<K: Ord + Send>(&mut self, key: impl Fn(&Input) -> K + Sync) {
+        self.sort_by_name();
+        let mut keyed: Vec<_> =
+            self.inputs.par_drain(..).map(|input| (key(&input), input)).collect();
+        keyed.sort_by(|a, b| a.0.cmp(&b.0));
+        self.inputs.extend(keyed.into_iter().map(|keyed| keyed.1));
+    }
+
+    /// The inputs that a table of only these `rows` would have: no level that they lack, and no
+    /// constant, unless all are.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[must_use]
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let mut inputs = Vec::from_iter(self.inputs.iter().map(|input| input.select(rows)));
+        if !inputs.iter().all(Input::is_constant) {
+            inputs.retain(|input| !input.is_constant());
+        }
+        Self { inputs, left_out: self.left_out.clone(), notes: Vec::new() }
+    }
+
+    /// These `rows`, with the columns and levels of `like`, which was [selected](Self::select) too.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[must_use]
+    pub fn select_like(&self, rows: &[usize], like: &Self) -> Self {
+        let own = |like: &Input| {
+            Some(
+                self.inputs
+                    .iter()
+                    .find(|input| input.column == like.column)?
+                    .select_like(rows, like),
+            )
+        };
+        Self {
+            inputs: like.inputs.iter().filter_map(own).collect(),
+            left_out: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// What the matrix's columns are.
+    pub fn domain(&self) -> Domain {
+        use fewlabel_domain::Kind::{Category, Number};
+        let kind = |input: &Input| if input.is_categorical() { Category } else { Number };
+        Domain::new(self.inputs.iter().map(|input| (kind(input), input.width())))
     }
 
     /// The inputs, in the order of the matrix's columns.
@@ -161,7 +223,14 @@ impl Inputs {
 
     /// What was done about gaps, spellings and unknown levels.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.inputs.iter().filter_map(|input| input.note.as_deref())
+        self.notes.iter().map(String::as_str)
+    }
+
+    /// The same as data.
+    pub fn remarks(&self) -> Vec<Note> {
+        let mut inputs = Vec::from_iter(self.inputs.iter().filter(|input| !input.notes.is_empty()));
+        inputs.sort_by_key(|input| input.column);
+        inputs.into_iter().flat_map(|input| input.notes.clone()).collect()
     }
 
     /// Which columns were left out and why, if any were.
@@ -197,6 +266,30 @@ fn read_column(
         Kind::Text => Input::categorical(reader, column)?,
         kind => Input::numeric(reader, column, kind)?,
     };
-    let is_constant = input.values().iter().all(|&value| value == input.values()[0]);
-    Ok(if is_constant && !named { Err("constant") } else { Ok(input) })
+
+    Ok(if input.is_constant() && !named { Err("constant") } else { Ok(input) })
+}
+
+/// A note under the table would otherwise become a candidate with median inputs.
+fn check_no_row_is_bare(reader: &Reader<'_>, inputs: &[Input]) -> Result<(), Error> {
+    let sheet = reader.sheet;
+    let is_bare = |&row: &usize| {
+        inputs
+            .iter()
+            .filter(|input| !input.is_categorical())
+            .all(|input| sheet.columns[input.column].get(row).is_gap())
+    };
+    let numeric = inputs.iter().filter(|input| !input.is_categorical()).count();
+    match (numeric > 1 && reader.spelling.blank.is_none())
+        .then(|| (0..sheet.rows()).find(is_bare))
+        .flatten()
+    {
+        Some(row) => Err(Error::in_row(
+            sheet.name(),
+            sheet.row_number(row),
+            "all its numeric inputs are empty",
+            [Remedy::by_hand("fill them in"), Remedy::option("say what they stand for", "blank")],
+        )),
+        None => Ok(()),
+    }
 }

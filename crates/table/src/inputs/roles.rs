@@ -1,20 +1,25 @@
 //! What the user says about the columns.
 
-use crate::error::quoted;
-use crate::{Error, Sheet};
+use crate::text::quoted;
+use crate::{Error, NoteKind, Place, Remedy, Sheet};
 use glob::{MatchOptions, Pattern};
 
 /// What columns are for. Lists take names, globs and ranges `FIRST..LAST`, also with commas between.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Roles {
     /// The column that names each row.
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
     pub id: Option<String>,
-    /// Columns that are not inputs.
+    /// A column that is not an input; may be repeated.
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
     pub ignore: Vec<String>,
-    /// Inputs whose values are categories, even if they are numbers.
+    /// An input whose numbers are categories; may be repeated.
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
     pub categorical: Vec<String>,
-    /// If there are any, the inputs are these columns and no others.
+    /// The inputs, in place of every guess: names, globs or FIRST..LAST.
+    #[arg(long, value_name = "COLS", help_heading = "Columns")]
     pub inputs: Vec<String>,
 }
 
@@ -30,21 +35,25 @@ impl Roles {
         let marked = |list: &[String], option: &str| {
             let mut marks = vec![false; sheet.columns.len()];
             for entry in list {
-                select(sheet, entry, &format!("Check {option}."))?
+                select(sheet, entry)
+                    .map_err(|error| error.remedy(Remedy::option("name another", option)))?
                     .into_iter()
                     .for_each(|column| marks[column] = true);
             }
             Ok::<_, Error>(marks)
         };
-        let (ignored, categorical, named) = (
-            marked(&self.ignore, "--ignore")?,
-            marked(&self.categorical, "--categorical")?,
-            marked(&self.inputs, "--inputs")?,
-        );
-        let id = self.id.as_ref().map(|name| sheet.find(name, "Check --id.")).transpose()?;
+        let ignored = marked(&self.ignore, "ignore")?;
+        let categorical = marked(&self.categorical, "categorical")?;
+        let named = marked(&self.inputs, "inputs")?;
+        let id = self.id.as_ref().map(|name| sheet.id_column(name)).transpose()?;
         let targets = Vec::from_iter(targets.iter().filter_map(|name| sheet.position(name)));
         if let Some(both) = id.filter(|id| targets.contains(id)) {
-            return Err(sheet.column_error(both, "it cannot be both the --id and a --target"));
+            return Err(Error::at(
+                sheet.column_place(both),
+                NoteKind::Conflict,
+                "it cannot be both the ID and a target",
+            )
+            .remedy(Remedy::option("name another ID", "id")));
         }
         let role = |column: usize| match column {
             _ if targets.contains(&column) => Role::Target,
@@ -61,17 +70,17 @@ impl Roles {
 }
 
 /// A name comes first, since it may itself hold a comma, dots or brackets.
-fn select(sheet: &Sheet, entry: &str, advice: &str) -> Result<Vec<usize>, Error> {
+fn select(sheet: &Sheet, entry: &str) -> Result<Vec<usize>, Error> {
     if let Some(column) = sheet.position(entry) {
         Ok(vec![column])
     } else if entry.contains(',') {
         Ok(entry
             .split(',')
-            .map(|part| select(sheet, part, advice))
+            .map(|part| select(sheet, part))
             .collect::<Result<Vec<_>, _>>()?
             .concat())
     } else if let Some((first, last)) = entry.split_once("..") {
-        let (first, last) = (sheet.find(first, advice)?, sheet.find(last, advice)?);
+        let (first, last) = (sheet.find(first, "")?, sheet.find(last, "")?);
         Ok((first.min(last)..=first.max(last)).collect())
     } else if let Some(pattern) =
         Pattern::new(entry.trim()).ok().filter(|_| entry.contains(['*', '?']))
@@ -82,11 +91,15 @@ fn select(sheet: &Sheet, entry: &str, advice: &str) -> Result<Vec<usize>, Error>
                 .filter(|&column| pattern.matches_with(sheet.columns[column].name(), options)),
         );
         if found.is_empty() {
-            Err(Error::new(sheet.name(), format!("no column matches {}. {advice}", quoted(entry))))
+            Err(Error::at(
+                Place::file(sheet.name()),
+                NoteKind::Missing,
+                format!("no column matches {}", quoted(entry)),
+            ))
         } else {
             Ok(found)
         }
     } else {
-        Ok(vec![sheet.find(entry, advice)?])
+        Ok(vec![sheet.find(entry, "")?])
     }
 }

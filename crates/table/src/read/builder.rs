@@ -1,7 +1,7 @@
 //! Collects the rows of any format into a sheet, within the limits.
 
 use crate::write::unguarded;
-use crate::{Column, Error, Layout, Sheet, Value, limits};
+use crate::{Column, Error, Layout, NoteKind, Place, Remedy, Sheet, Value, limits};
 use csv::StringRecord;
 use rayon::prelude::*;
 
@@ -26,12 +26,12 @@ impl<'a> Builder<'a> {
     ) -> Result<Self, Error> {
         Sheet::check_size(file, 0, names.len())?;
         if layout.skips(header_row) {
-            return Err(Error::new(
-                file,
-                format!(
-                    "row {header_row} is the header; --skip-rows takes the numbers of the rows to leave out, not a count"
-                ),
-            ));
+            let problem = format!("row {header_row} is the header");
+            let remedy = Remedy::option(
+                "give the numbers of the rows to leave out, not a count,",
+                "skip_rows",
+            );
+            return Err(Error::at(Place::file(file), NoteKind::BadOption, problem).remedy(remedy));
         }
         let columns = names.iter().map(|name| Column::new(name, [])).collect();
         let sheet = Sheet {
@@ -172,10 +172,15 @@ impl<'a> Builder<'a> {
     fn ragged(&self, number: usize, count: usize) -> Error {
         let (header, expected) = (self.sheet.header_row, self.least_cells);
         let plural = if count == 1 { "" } else { "s" };
-        let problem = format!(
-            "it has {count} cell{plural}, but the header in row {header} has {expected}; give it one for each column, with quotes round any that holds the --delimiter"
-        );
-        Error::in_row(&self.sheet.name, number, problem)
+        let problem =
+            format!("it has {count} cell{plural}, but the header in row {header} has {expected}");
+        let remedies = [
+            Remedy::by_hand(
+                "give it one for each column, with quotes round any that holds the separator",
+            ),
+            Remedy::option("name another separator", "delimiter"),
+        ];
+        Error::in_row(&self.sheet.name, number, problem, remedies)
     }
 
     /// Packed formats can repeat one long text in any number of cells.
@@ -190,11 +195,9 @@ impl<'a> Builder<'a> {
     #[cold]
     fn check_text(&self, number: usize, text: &str) -> Result<(), Error> {
         if text.chars().count() > limits::CELL_CHARACTERS {
-            let problem = format!(
-                "a cell is past the limit of {} characters; shorten it",
-                limits::CELL_CHARACTERS
-            );
-            Err(Error::in_row(&self.sheet.name, number, problem))
+            let problem =
+                format!("a cell is past the limit of {} characters", limits::CELL_CHARACTERS);
+            Err(Error::in_row(&self.sheet.name, number, problem, [Remedy::by_hand("shorten it")]))
         } else if self.text_bytes > limits::FILE_BYTES {
             Err(Error::past_limit(&self.sheet.name, limits::FILE_BYTES, "bytes"))
         } else {

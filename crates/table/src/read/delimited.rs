@@ -5,7 +5,7 @@ use super::builder::Builder;
 use super::header::{self, HEAD_ROWS, HeadRow};
 use super::records::Records;
 use crate::write::unguarded;
-use crate::{Error, Layout, Sheet, limits};
+use crate::{Error, Layout, Remedy, Sheet, limits};
 
 pub(super) fn read(
     file: &str,
@@ -21,10 +21,9 @@ pub(super) fn read(
     let fault = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
     if let Some(at) = fault {
         let (line, name) = (text[..at].matches('\n').count() + 1, encoding.name());
-        let problem = format!(
-            "line {line} is not {name} text; save the table as \"CSV UTF-8\", or name its encoding, such as --encoding windows-1252"
-        );
-        return Err(Error::new(file, problem));
+        return Err(Error::unreadable(file, format!("line {line} is not {name} text"))
+            .advise("save the table as \"CSV UTF-8\"")
+            .remedy(Remedy::set("name its encoding, for example", "encoding", "windows-1252")));
     }
     // Excel takes a first line such as `sep=;` as an instruction, and does not show it.
     let (stated, text) = match text.as_bytes() {

@@ -1,7 +1,7 @@
 //! Finds the header under any titles.
 
-use crate::column::folded;
-use crate::{Error, Layout};
+use crate::text::folded;
+use crate::{Error, Layout, NoteKind, Place, Remedy};
 
 /// The header is looked for in this many rows that are not empty.
 pub(super) const HEAD_ROWS: usize = 200;
@@ -33,17 +33,17 @@ pub(super) fn find<'a>(
     keys: &[&str],
 ) -> Result<&'a HeadRow, Error> {
     if let Some(number) = layout.header_row {
-        let problem =
-            format!("row {number} is empty or not among the first {HEAD_ROWS}; check --header-row");
-        return head
-            .iter()
-            .find(|row| row.number == number)
-            .ok_or_else(|| Error::new(file, problem));
+        let problem = format!("row {number} is empty or not among the first {HEAD_ROWS}");
+        return head.iter().find(|row| row.number == number).ok_or_else(|| {
+            Error::at(Place::file(file), NoteKind::Missing, problem)
+                .remedy(Remedy::option("name another", "header_row"))
+        });
     }
     let widest = head.iter().map(HeadRow::filled).max().unwrap_or(0);
     let wide = || head.iter().filter(|row| 2 * row.filled() > widest);
     let keyed = wide().chain(head).find(|row| row.holds(keys));
     keyed.or(wide().next()).ok_or_else(|| {
-        Error::new(file, "there is nothing in it; it needs a header and a row for each candidate")
+        Error::at(Place::file(file), NoteKind::Missing, "there is nothing in it")
+            .advise("give it a header and a row for each candidate")
     })
 }

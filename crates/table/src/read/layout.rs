@@ -4,18 +4,24 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// How to find the table in a file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Layout {
-    /// The name of the workbook's sheet.
+    /// The workbook's sheet. By default, the one that holds the target.
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
     pub sheet: Option<String>,
-    /// The number of the header's row, from 1.
+    /// The header's row, from 1. By default, the first that holds the target or the ID.
+    #[arg(long, value_name = "ROW", help_heading = "Reading")]
     pub header_row: Option<usize>,
-    /// Rows to leave out.
+    /// Rows to leave out, as the spreadsheet numbers them: 2,57-60.
+    #[arg(long, value_name = "ROWS", help_heading = "Reading")]
     pub skip_rows: Vec<RowSet>,
-    /// What separates the cells of a text file.
+    /// What separates cells: a character, or comma, semicolon, tab or space.
+    #[arg(long, value_name = "CHAR", help_heading = "Reading")]
     pub delimiter: Option<Delimiter>,
-    /// The encoding of a text file without a byte-order mark. The default is UTF-8.
+    /// The encoding of text with no byte-order mark, such as windows-1252. By default, utf-8.
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
     pub encoding: Option<Encoding>,
 }
 

@@ -20,7 +20,7 @@ impl Sheet {
     pub fn read(path: &Path, layout: &Layout, keys: &[&str]) -> Result<Self, Error> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-        let failed = |reason| Error::new(&name, reason);
+        let failed = |reason| Error::unreadable(&name, reason);
         let (source, size): (Box<dyn Read>, u64) = if is_stdin {
             (Box::new(std::io::stdin()), 0)
         } else {

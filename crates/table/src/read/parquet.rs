@@ -7,12 +7,8 @@ use parquet::record::Field;
 
 pub(super) fn read(file: &str, bytes: Vec<u8>, layout: &Layout) -> Result<Sheet, Error> {
     let damaged = |reason: &dyn std::fmt::Display| {
-        Error::new(
-            file,
-            format!(
-                "this Parquet file cannot be read ({reason}); write it again with snappy or zstd, or as CSV"
-            ),
-        )
+        Error::unreadable(file, format!("this Parquet file cannot be read ({reason})"))
+            .advise("write it again with snappy or zstd, or as CSV")
     };
     let read = || {
         let reader = SerializedFileReader::new(bytes::Bytes::from(bytes))

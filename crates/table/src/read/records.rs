@@ -1,6 +1,6 @@
 //! Splits text into records and cells.
 
-use crate::Error;
+use crate::{Error, NoteKind, Place};
 use csv::StringRecord;
 
 /// Records with a spreadsheet's row numbers: an empty line counts, a line break in a cell does not.
@@ -58,19 +58,23 @@ impl<'a> Records<'a> {
         size: usize,
     ) -> Result<(), Error> {
         batch.resize_with(size, Default::default);
-        for place in 0..size {
+        for position in 0..size {
             let Some(number) = self.advance() else {
-                batch.truncate(place);
+                batch.truncate(position);
                 break;
             };
             if self.has_runaway_quote() {
-                return Err(Error::new(
-                    format!("{file}, row {number}"),
-                    "a quotation mark opens a cell and none closes it; remove it, or write it as \"\" inside quotes",
-                ));
+                let problem = "a quotation mark opens a cell and none closes it";
+                return Err(Error::at(
+                    Place::file(file).row(number),
+                    NoteKind::Unreadable,
+                    problem,
+                )
+                .advise("remove it")
+                .advise("write it as \"\" inside quotes"));
             }
-            batch[place].0 = number;
-            std::mem::swap(&mut batch[place].1, &mut self.record);
+            batch[position].0 = number;
+            std::mem::swap(&mut batch[position].1, &mut self.record);
         }
         Ok(())
     }

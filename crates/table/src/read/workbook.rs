@@ -2,9 +2,8 @@
 
 use super::builder::Builder;
 use super::header::{self, HEAD_ROWS, HeadRow};
-use crate::column::folded;
-use crate::error::{listed, quoted};
-use crate::{Error, Layout, Sheet, Value, limits};
+use crate::text::{folded, listed, quoted};
+use crate::{Error, Layout, NoteKind, Place, Remedy, Sheet, Value, limits};
 use calamine::{Data, ExcelDateTime, Range, Reader, SheetType};
 use std::io::{Cursor, Read};
 
@@ -16,12 +15,8 @@ pub(super) fn read(
 ) -> Result<Sheet, Error> {
     check_unpacked_size(file, bytes)?;
     let damaged = |reason| {
-        Error::new(
-            file,
-            format!(
-                "this workbook cannot be read ({reason}); remove any password and save it again, as XLSX or CSV"
-            ),
-        )
+        Error::unreadable(file, format!("this workbook cannot be read ({reason})"))
+            .advise("remove any password and save it again, as XLSX or CSV")
     };
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
     let worksheets =
@@ -49,10 +44,9 @@ pub(super) fn read(
             }
             None => format!("no sheet has a column {}", quoted(keys.first().unwrap_or(&""))),
         };
-        return Err(Error::new(
-            file,
-            format!("{problem}; choose with --sheet from {}", listed(names.iter().map(quoted))),
-        ));
+        let choose = format!("choose from {}", listed(names.iter().map(quoted)));
+        return Err(Error::at(Place::file(file), NoteKind::Ambiguous, problem)
+            .remedy(Remedy::option(choose, "sheet")));
     };
     let file =
         &if names.len() > 1 { format!("{file}, sheet {}", quoted(name)) } else { file.into() };
@@ -98,10 +92,8 @@ fn check_formulas(
             return Err(Error::in_row(
                 file,
                 number,
-                format!(
-                    "the formula {} has no stored result; open the workbook in a spreadsheet and save it",
-                    quoted(formula)
-                ),
+                format!("the formula {} has no stored result", quoted(formula)),
+                [Remedy::by_hand("open the workbook in a spreadsheet and save it")],
             ));
         }
     }

@@ -1,8 +1,7 @@
 //! A column as categories.
 
-use crate::column::folded;
-use crate::error::quoted;
-use crate::{Error, Sheet, Value};
+use crate::text::{folded, quoted};
+use crate::{Error, Note, NoteKind, Remedy, Sheet, Value};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
@@ -18,7 +17,7 @@ pub(crate) struct Levels {
     pub(crate) names: Vec<String>,
     pub(crate) codes: Vec<u32>,
     /// Says so if two spellings were taken for one level.
-    pub(crate) note: Option<String>,
+    pub(crate) note: Option<Note>,
 }
 
 impl Levels {
@@ -38,11 +37,9 @@ impl Levels {
                 .or_insert(counts.len() as u32);
             if code as usize == counts.len() {
                 if value.is_one_of(FORMULA_ERRORS) {
-                    return Err(sheet.cell_error(
-                        row,
-                        column,
-                        "is a formula's error; correct the cell or empty it",
-                    ));
+                    return Err(sheet
+                        .cell_error(row, column, "is a formula's error")
+                        .advise("correct the cell or empty it"));
                 } else if counts.len() == most {
                     return Ok(None);
                 }
@@ -65,9 +62,14 @@ impl Levels {
             if let [(first, _), (second, _), ..] = spellings[..] {
                 let (name, first, second) =
                     (quoted(sheet.columns[column].name()), quoted(first), quoted(second));
-                note = Some(format!(
-                    "In {name}, spellings such as {first} and {second} count as one; --keep-case tells upper from lower case."
-                ));
+                let text =
+                    format!("In {name}, spellings such as {first} and {second} count as one.");
+                let remedy = Remedy::option("tell upper from lower case", "keep_case");
+                note = Some(
+                    Note::new(NoteKind::Assumption, text)
+                        .at(sheet.column_place(column))
+                        .remedy(remedy),
+                );
             }
         }
         codes.iter_mut().for_each(|code| *code = final_codes[*code as usize]);

@@ -23,6 +23,7 @@ impl FromStr for Decimal {
     }
 }
 
+pub(crate) const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
 const MINUS: [char; 3] = ['-', '−', '–'];
 

@@ -5,8 +5,8 @@
 //! `two_readings_need_the_file_or_an_option_to_settle_them`.
 
 use super::{DateFormat, Decimal, MARKS, Spelling, date, number};
-use crate::error::quoted;
-use crate::{Error, Sheet, Value};
+use crate::text::quoted;
+use crate::{Error, NoteKind, Remedy, Sheet, Value};
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
@@ -143,12 +143,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads every cell but the gaps and the `words`. An error ends with `remedy`.
+    /// Reads every cell but the gaps and the `words`. An error offers the `remedies`.
     pub(crate) fn numbers(
         &self,
         column: usize,
         words: &[&str],
-        remedy: &str,
+        remedies: &[Remedy],
     ) -> Result<Numbers, Error> {
         let mark = self.mark(column)?;
         let units = self.voters(column).filter_map(unit_of).take(VOTERS);
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
             let number = match number::parse_short(text, mark) {
                 Some(number) if unit.is_empty() => number,
                 _ => read_in_unit(self.sheet.columns[column].get(row), mark, unit, words)
-                    .map_err(|problem| self.refuse(row, column, &problem, remedy))?,
+                    .map_err(|problem| self.refuse(row, column, &problem, remedies))?,
             };
             // Adding zero turns −0 into 0.
             *value = number + 0.0;
@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
         Ok(Numbers { values, unit: unit.into(), mark: Some(mark) })
     }
 
-    pub(crate) fn dates(&self, column: usize, remedy: &str) -> Result<Numbers, Error> {
+    pub(crate) fn dates(&self, column: usize, remedies: &[Remedy]) -> Result<Numbers, Error> {
         let votes = |column| Votes::count(self.voters(column), read_date);
         let format = match &self.spelling.date_format {
             Some(format) => format,
@@ -183,15 +183,25 @@ impl<'a> Reader<'a> {
                 let way = votes(column)
                     .majority()
                     .or_else(|| self.file_votes(&self.file_orders, Kind::Dates, votes).unanimous());
-                let advice = "could have the day or the month first; say which with --date-format dmy or --date-format mdy";
+                let refuse = |row| {
+                    self.sheet
+                        .at_cell(
+                            row,
+                            column,
+                            NoteKind::Ambiguous,
+                            "could have the day or the month first",
+                        )
+                        .remedy(Remedy::set("put the day first", "date_format", "dmy"))
+                        .remedy(Remedy::set("put the month first", "date_format", "mdy"))
+                };
                 &ORDERS
-                    [way.map_or_else(|| self.refuse_two_readings(column, read_date, advice), Ok)?]
+                    [way.map_or_else(|| self.refuse_two_readings(column, read_date, refuse), Ok)?]
             }
         };
         let read = |(row, value): (usize, Value<'_>)| {
             let days = date::parse(&value.trimmed(), format).or(value.is_gap().then_some(f64::NAN));
             days.ok_or_else(|| {
-                self.refuse(row, column, "is not a date like the others in the column", remedy)
+                self.refuse(row, column, "is not a date like the others in the column", remedies)
             })
         };
         Ok(Numbers {
@@ -201,15 +211,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn refuse(&self, row: usize, column: usize, problem: &str, remedy: &str) -> Error {
-        self.sheet.cell_error(
-            row,
-            column,
-            format!(
-                "{problem}; {remedy}, or leave the row out with --skip-rows {}",
-                self.sheet.row_number(row)
-            ),
-        )
+    fn refuse(&self, row: usize, column: usize, problem: &str, remedies: &[Remedy]) -> Error {
+        let error = self.sheet.cell_error(row, column, problem);
+        remedies
+            .iter()
+            .cloned()
+            .fold(error, Error::remedy)
+            .remedy(Remedy::skip_row(self.sheet.row_number(row)))
     }
 
     fn mark(&self, column: usize) -> Result<Decimal, Error> {
@@ -231,9 +239,19 @@ impl<'a> Reader<'a> {
             Votes([0, 0]) if self.sheet.comma_separated && !has(column, b',') => Some(0),
             votes => votes.unanimous(),
         };
-        let advice = "could have a decimal mark or a thousands separator; name the decimal mark with --decimal point or --decimal comma";
+        let refuse = |row| {
+            self.sheet
+                .at_cell(
+                    row,
+                    column,
+                    NoteKind::Ambiguous,
+                    "could have a decimal mark or a thousands separator",
+                )
+                .remedy(Remedy::set("take points as decimal marks", "decimal", "point"))
+                .remedy(Remedy::set("take commas", "decimal", "comma"))
+        };
         let way = votes(column).majority().or_else(of_the_file);
-        Ok(MARKS[way.map_or_else(|| self.refuse_two_readings(column, read_number, advice), Ok)?])
+        Ok(MARKS[way.map_or_else(|| self.refuse_two_readings(column, read_number, refuse), Ok)?])
     }
 
     fn file_votes(
@@ -251,13 +269,13 @@ impl<'a> Reader<'a> {
         &self,
         column: usize,
         read: fn(&str, usize) -> Option<f64>,
-        advice: &str,
+        refuse: impl Fn(usize) -> Error,
     ) -> Result<usize, Error> {
         match self
             .cells(column)
             .position(|value| matches!(value, Value::Text(text) if read(text, 0) != read(text, 1)))
         {
-            Some(row) => Err(self.sheet.cell_error(row, column, advice)),
+            Some(row) => Err(refuse(row)),
             None => Ok(0),
         }
     }
@@ -282,8 +300,8 @@ fn read_in_unit(
         Some(_) => Err(format!("is not in {}, as the other cells are", quoted(unit))),
         None if value.is_gap() || value.is_one_of(words) => Ok(f64::NAN),
         None if is_text && unit_of(value).is_some() => Err(match mark {
-            Decimal::Point => "has a decimal comma, but the column is read with --decimal point",
-            Decimal::Comma => "has a decimal point, but the column is read with --decimal comma",
+            Decimal::Point => "has a decimal comma, but the column is read with decimal points",
+            Decimal::Comma => "has a decimal point, but the column is read with decimal commas",
         }
         .into()),
         None => Err("is not a finite number".into()),

@@ -1,6 +1,6 @@
 //! Files that are whole or not there.
 
-use crate::Error;
+use crate::{Error, NoteKind, Place};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -32,6 +32,10 @@ pub fn write_atomically(
         Ok(())
     };
     replace().map_err(|reason| {
-        Error::new(path.display(), format!("cannot be written, and is as it was: {reason}"))
+        Error::at(
+            Place::file(path.display()),
+            NoteKind::Unwritable,
+            format!("cannot be written, and is as it was: {reason}"),
+        )
     })
 }

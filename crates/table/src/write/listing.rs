@@ -1,7 +1,7 @@
 //! A result: our own columns, round some rows of the user's sheet.
 
 use crate::values::number;
-use crate::{Column, Decimal, Inputs, Sheet, Target, Value};
+use crate::{Column, Decimal, Inputs, Note, NoteKind, Sheet, Target, Value};
 use std::collections::HashSet;
 
 /// A table to write.
@@ -10,6 +10,8 @@ pub struct Listing<'a> {
     columns: Vec<(String, Source<'a>)>,
     /// For each row, its position in the sheet, if there is one.
     rows: Vec<usize>,
+    remarks: Vec<Note>,
+    /// The remarks, as the command words them.
     notes: Vec<String>,
 }
 
@@ -25,7 +27,12 @@ impl<'a> Listing<'a> {
     pub fn new(columns: Vec<Column>) -> Self {
         let rows =
             (0..columns.iter().map(|column| column.values().len()).min().unwrap_or(0)).collect();
-        Self { columns: columns.into_iter().map(Source::own).collect(), rows, notes: Vec::new() }
+        Self {
+            columns: columns.into_iter().map(Source::own).collect(),
+            rows,
+            remarks: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// The `rows` of `sheet` between our own columns, which need a cell for each. A column of the
@@ -60,7 +67,7 @@ impl<'a> Listing<'a> {
             .chain(theirs)
             .chain(after.into_iter().map(Source::own))
             .collect();
-        Self { columns, rows, notes }
+        Self { columns, rows, remarks: Vec::new(), notes: Vec::new() }.with_notes(notes)
     }
 
     /// Lets JSON and XLSX hold the numeric `inputs` and `targets` as numbers. Other text stays text.
@@ -85,9 +92,23 @@ impl<'a> Listing<'a> {
 
     /// Adds remarks for the user.
     #[must_use]
-    pub fn with_notes(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.notes.extend(notes.into_iter().map(Into::into));
+    pub fn with_notes(self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with_remarks(notes.into_iter().map(|text| Note::new(NoteKind::Other, text.into())))
+    }
+
+    /// The same, for remarks that are data.
+    #[must_use]
+    pub fn with_remarks(mut self, remarks: impl IntoIterator<Item = Note>) -> Self {
+        for remark in remarks {
+            self.notes.push(remark.to_string());
+            self.remarks.push(remark);
+        }
         self
+    }
+
+    /// The [notes](Self::notes) as data.
+    pub fn remarks(&self) -> &[Note] {
+        &self.remarks
     }
 
     /// Remarks for the user, which are not part of the table.

@@ -11,8 +11,8 @@ const BLOCKS_PER_TASK: usize = 8;
 /// Equal rows get equal numbers, from their distance to an arbitrary point. A finite distance
 /// also proves a row finite, so the same pass over memory refuses what [`check_matrix`] does.
 pub(crate) fn fingerprints(x: MatRef<'_, f64>) -> Result<Vec<u16>, Error> {
-    let (point, mut all) =
-        (Row::from_fn(x.ncols(), |j| (j as f64 + 1.0).sin()), vec![0; x.nrows()]);
+    let point = Row::from_fn(x.ncols(), |j| (j as f64 + 1.0).sin());
+    let mut all = vec![0; x.nrows()];
     let blocks = all.par_chunks_mut(BLOCK_ROWS).with_min_len(BLOCKS_PER_TASK).enumerate();
     let fill = |(block, out): (usize, &mut [u16])| {
         let distances = &mut [0.0; BLOCK_ROWS][..out.len()];

@@ -1,9 +1,8 @@
 //! Rows that are not candidates: units, totals and notes.
 
-use crate::column::folded;
-use crate::error::quoted;
+use crate::text::{folded, quoted};
 use crate::values::{Kind, MARKS, Reader, number};
-use crate::{Column, Error, Input, Sheet, Value};
+use crate::{Column, Error, Remedy, Sheet, Value};
 use rayon::prelude::*;
 use std::collections::HashSet;
 
@@ -51,7 +50,8 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
             return Err(Error::in_row(
                 sheet.name(),
                 sheet.row_number(0),
-                format!("this looks like a row of units, with {text} under {name}; delete it"),
+                format!("this looks like a row of units, with {text} under {name}"),
+                [Remedy::by_hand("delete it")],
             ));
         }
     }
@@ -61,15 +61,26 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
             .filter(|_| !exempt.contains(&position) || reader.kind(position) == Kind::Numbers)
         {
             let (text, name) = (quoted(column.get(row)), quoted(column.name()));
-            let problem = format!(
-                "{text} under {name} looks like a summary of other rows; if it is a category pass --categorical {name}, else delete it"
-            );
-            return Err(Error::in_row(sheet.name(), sheet.row_number(row), problem));
+            let problem = format!("{text} under {name} looks like a summary of other rows");
+            return Err(Error::in_row(
+                sheet.name(),
+                sheet.row_number(row),
+                problem,
+                [
+                    Remedy::set("keep it as a category", "categorical", column.name()),
+                    Remedy::by_hand("delete it"),
+                ],
+            ));
         }
     }
     if ends_in_a_nameless_summary(sheet, exempt) {
-        let problem = "its numbers are the means or totals of the other rows; delete it";
-        return Err(Error::in_row(sheet.name(), sheet.row_number(sheet.rows() - 1), problem));
+        let problem = "its numbers are the means or totals of the other rows";
+        return Err(Error::in_row(
+            sheet.name(),
+            sheet.row_number(sheet.rows() - 1),
+            problem,
+            [Remedy::by_hand("delete it")],
+        ));
     }
     Ok(())
 }
@@ -131,27 +142,4 @@ fn summary_row(column: &Column) -> Option<usize> {
         .find(|&row| is_summary(row))
         .filter(is_no_level)
         .or_else(|| (rows.saturating_sub(3)..rows).find(is_footer))
-}
-
-/// A note under the table would otherwise become a candidate with median inputs.
-pub(super) fn check_no_row_is_bare(reader: &Reader<'_>, inputs: &[Input]) -> Result<(), Error> {
-    let sheet = reader.sheet;
-    let is_bare = |&row: &usize| {
-        inputs
-            .iter()
-            .filter(|input| !input.is_categorical())
-            .all(|input| sheet.columns[input.column].get(row).is_gap())
-    };
-    let numeric = inputs.iter().filter(|input| !input.is_categorical()).count();
-    match (numeric > 1 && reader.spelling.blank.is_none())
-        .then(|| (0..sheet.rows()).find(is_bare))
-        .flatten()
-    {
-        Some(row) => Err(Error::in_row(
-            sheet.name(),
-            sheet.row_number(row),
-            "all its numeric inputs are empty; fill them in, say what they stand for with --blank",
-        )),
-        None => Ok(()),
-    }
 }

@@ -1,0 +1,11 @@
+#![doc = include_str!("../README.md")]
+
+mod cell;
+mod domain;
+mod outcome;
+mod results;
+
+pub use cell::Cell;
+pub use domain::{Domain, Input, Kind};
+pub use outcome::{Outcome, Reading};
+pub use results::{Counts, Results};

@@ -1,0 +1,72 @@
+//! Puts a status together.
+
+use super::assessment::Assessment;
+use super::forecast::{self, HORIZONS};
+use super::summary::{Forecast, Status, TargetStatus};
+use super::{advice, diagnosis};
+use crate::table::Note;
+use crate::{Campaign, Error};
+use rayon::prelude::*;
+
+impl Campaign {
+    /// For each target: the expected error, what more labels would do to it, and advice.
+    pub fn status(&self) -> Result<Status, Error> {
+        let sample = self.sample()?;
+        let results = sample.own(&self.results);
+        let predictors = self.predictors()?;
+        let error_left = forecast::error_left(&sample, &results, self.seed())?;
+        let status = |target: usize| {
+            let assessment = Assessment {
+                campaign: self,
+                sample: &sample,
+                target,
+                results: &results[target],
+                predictor: &predictors[target],
+            };
+            status_of(&assessment, &error_left[target])
+        };
+        let targets =
+            (0..self.targets.len()).into_par_iter().map(status).collect::<Result<_, _>>()?;
+        let mut remarks = self.inputs.remarks();
+        remarks.extend(
+            (0..self.targets.len()).filter_map(|target| self.untried_note(target, &self.inputs)),
+        );
+        Ok(Status {
+            rows: self.sheet.rows(),
+            targets,
+            notes: remarks.iter().map(Note::to_string).collect(),
+            remarks,
+        })
+    }
+}
+
+fn status_of(assessment: &Assessment<'_>, error_left: &[f64]) -> Result<TargetStatus, Error> {
+    let column = &assessment.campaign.targets[assessment.target];
+    let counts = assessment.campaign.results[assessment.target].counts();
+    let errors = assessment.errors()?;
+    let step = |(labels, share)| Some(Forecast { labels, rmse: errors?.model * share });
+    let forecast = Vec::from_iter(HORIZONS.into_iter().zip(error_left).filter_map(step));
+    let (verdict, mut advice) = advice::advise(counts, &column.unit, errors, &forecast);
+    let can_diagnose = errors.is_some() && counts.measured >= diagnosis::FEWEST_LABELS;
+    let inputs = if can_diagnose { assessment.importances()? } else { Vec::new() };
+    let mut suspects = if errors.is_some() { assessment.suspects()? } else { Vec::new() };
+    suspects.retain(|suspect| can_diagnose || suspect.set_aside);
+    if let Some(suspect) = suspects.iter().find(|suspect| suspect.set_aside) {
+        advice += &format!(" This assumes that row {} is a typing error.", suspect.row);
+    }
+    Ok(TargetStatus {
+        name: column.name.clone(),
+        unit: column.unit.clone(),
+        measured: counts.measured,
+        pending: counts.pending,
+        skipped: counts.skipped + counts.failed,
+        open: counts.open,
+        rmse: errors.map(|errors| errors.model),
+        mean_guess_rmse: errors.map(|errors| errors.mean_guess),
+        forecast,
+        verdict,
+        advice,
+        inputs,
+        suspects,
+    })
+}

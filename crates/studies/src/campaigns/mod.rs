@@ -1,0 +1,8 @@
+//! Studies that play whole campaigns through the user's library.
+
+mod claims;
+mod lab;
+mod learning;
+mod learning_report;
+
+pub(crate) use learning_report::forecast;

@@ -1,0 +1,43 @@
+//! Users' text inside our sentences.
+
+use std::fmt;
+
+/// `text` with a space for each character that would steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        " ",
+    )
+}
+
+/// A user's text in quotes, cut short if it is long.
+pub fn quoted(text: impl fmt::Display) -> String {
+    let text = text.to_string();
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}
+
+/// The first few of `items`, with commas.
+pub fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let shown = Vec::from_iter(items.by_ref().take(20).map(|item| item.to_string())).join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// Text without the differences of case and spacing that typists make.
+pub(crate) fn folded(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ").to_lowercase()
+}
+
+/// The one of `names` that `typed` is likeliest to be a slip for, if any is close.
+pub fn nearest<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
+    let typed = folded(typed);
+    let scored =
+        names.into_iter().map(|name| (strsim::jaro_winkler(&typed, &folded(name.as_ref())), name));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.75).map(|best| best.1)
+}
