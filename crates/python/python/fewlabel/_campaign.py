@@ -32,7 +32,7 @@ def _tell(lines: list[str], options: Options) -> None:
         print(*lines, sep="\n", file=sys.stderr)
 
 
-def _read(df: object, options: Options, **named: object) -> _native.Campaign:
+def _read(df: object, options: Options, **named: Any) -> _native.Campaign:
     """The library declares the options, and parses them from text as it does the command's."""
     given = {key: value for key, value in (options | named).items() if value is not None}
     labels, settings = given.pop("labels", None), given.pop("settings", None)
