@@ -4,6 +4,7 @@ mod an4;
 #[cfg(feature = "download")]
 mod download;
 mod generated;
+mod labs;
 mod mnist;
 mod store;
 mod tables;

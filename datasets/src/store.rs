@@ -103,7 +103,7 @@ impl Store {
     }
 
     fn keep(&self, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-        std::fs::create_dir_all(&self.cache)?;
+        std::fs::create_dir_all(path.parent().unwrap_or(&self.cache))?;
         let mut file = tempfile::NamedTempFile::new_in(&self.cache)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;

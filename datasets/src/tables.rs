@@ -1,10 +1,12 @@
 //! The registry of tables.
 
+use crate::labs::{LAB_TABLES, LabTable};
 use crate::store::{Remote, Store};
 use crate::{Error, generated, verify};
+use std::sync::LazyLock;
 
 /// A table of the registry.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Table {
     name: &'static str,
     credit: &'static str,
@@ -14,14 +16,15 @@ pub struct Table {
     origin: Origin,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Origin {
     Bundled(&'static str),
     Upstream(Upstream),
+    Lab(&'static LabTable),
     Generated(fn() -> String),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Upstream {
     url: &'static str,
     /// Whether the checksum covers the parsed numbers, because the server's bytes are not known.
@@ -147,12 +150,22 @@ const fn made(name: &'static str, generate: fn() -> String) -> Table {
 impl Table {
     /// Every table.
     pub fn all() -> &'static [Self] {
-        TABLES
+        static ALL: LazyLock<Vec<Table>> = LazyLock::new(|| {
+            let labs = LAB_TABLES.iter().map(|lab| Table {
+                name: lab.name,
+                credit: lab.credit,
+                licence: lab.licence,
+                sha256: "",
+                origin: Origin::Lab(lab),
+            });
+            TABLES.iter().cloned().chain(labs).collect()
+        });
+        &ALL
     }
 
     /// The table called `name`.
     pub fn named(name: &str) -> Option<&'static Self> {
-        TABLES.iter().find(|table| table.name == name)
+        Self::all().iter().find(|table| table.name == name)
     }
 
     /// The name that manifests use.
@@ -175,6 +188,7 @@ impl Table {
         match &self.origin {
             Origin::Bundled(csv) => Ok((*csv).into()),
             Origin::Generated(generate) => Ok(generate()),
+            Origin::Lab(lab) => lab.csv(store),
             Origin::Upstream(upstream) => {
                 let file = upstream.url.rsplit('/').next().unwrap_or_default();
                 let remote = Remote { file, url: upstream.url, limit: 1 << 20 };

@@ -14,3 +14,9 @@ fn assert_claims_hold(study: &str) {
 fn the_forecast_comes_true() {
     assert_claims_hold("forecast");
 }
+
+#[test]
+#[ignore = "needs the laboratory tables, and a release build"]
+fn laboratory_tables_are_learnt_honestly() {
+    assert_claims_hold("labs");
+}

@@ -48,7 +48,7 @@ impl<'a> Learner<'a> {
         self
     }
 
-    /// Picks repeats of known rows, and near duplicates of pending or skipped rows, only after all
+    /// Picks repeats of known rows, and near duplicates of pending rows, only after all
     /// other rows. The published strategies do not, but anyone who pays for labels wants it.
     /// Past 300 pending rows, the built-in scorers only spread further rows out.
     #[must_use]

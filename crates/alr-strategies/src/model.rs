@@ -2,7 +2,7 @@
 
 use crate::{Error, Level, Penalty, Pool, Prediction};
 use faer::{Mat, MatRef};
-use fewlabel_gp::Gp;
+use fewlabel_gp::{Bounds, Gp, Reading, Task};
 use fewlabel_linalg::{Pca, Ridge, select_rows};
 use std::{fmt, str::FromStr};
 
@@ -42,7 +42,13 @@ impl Model {
                 Kind::Guess { value: labels.first().copied().unwrap_or(0.0), labels: labels.len() }
             }
             Self::Ridge => Kind::Ridge(Linear::fit(x, labels, pool.settings().penalty)?.into()),
-            Self::Gp => Kind::Gp(Gp::fit(pool.models()?.space(), x.as_ref(), labels)?.into()),
+            Self::Gp => {
+                let readings = Vec::from_iter(labels.iter().copied().map(Reading::Exact));
+                let task = Task::Quantity(Bounds::assumed_for(&readings));
+                Kind::Gp(
+                    Gp::fit_readings(pool.models()?.space(), x.as_ref(), &readings, task)?.into(),
+                )
+            }
         }))
     }
 }
@@ -103,6 +109,9 @@ impl Fitted {
         if let Kind::Gp(gp) = &self.0 { Some(gp) } else { None }
     }
 }
+
+/// With fewer degrees of freedom, the residuals say little about the noise.
+const LEAST_FREEDOM: f64 = 3.0;
 
 /// Ridge, with the intervals of the Bayesian linear model whose mean it is.
 #[derive(Clone, Debug)]
@@ -172,13 +181,14 @@ impl Linear {
         Ok((errors, noise))
     }
 
-    /// Takes values and their variances.
+    /// Takes values, their variances, and the degrees of freedom of those.
     fn intervals(
         &self,
         moments: impl Iterator<Item = (f64, f64)>,
+        freedom: f64,
         level: Level,
     ) -> Vec<Prediction> {
-        let t_quantile = level.reach(self.labels.len() as f64 - 1.0);
+        let t_quantile = level.reach(freedom.max(1.0));
         let interval = |(value, variance): (f64, f64)| {
             let deviation = variance.sqrt();
             Prediction::new(
@@ -194,9 +204,21 @@ impl Linear {
 
     fn predict(&self, x: MatRef<'_, f64>, level: Level) -> Result<Vec<Prediction>, Error> {
         fewlabel_linalg::Error::check_count("columns", self.x.ncols(), x.ncols())?;
-        let noise = self.errors()?.1;
-        let variances = self.leverages(x)?.into_iter().map(|leverage| noise * (1.0 + leverage));
-        Ok(self.intervals(self.ridge.predict(x).into_iter().zip(variances), level))
+        let (errors, noise) = self.errors()?;
+        let freedom = freedom(&errors);
+        // A fit that all but passes through its labels shows no noise. Only its errors on labels that it
+        // has not seen say how far it is off.
+        let unseen =
+            errors.iter().map(|(error, _)| error * error).sum::<f64>() / errors.len() as f64;
+        let floor = if freedom < LEAST_FREEDOM { unseen } else { 0.0 };
+        let variances =
+            self.leverages(x)?.into_iter().map(|leverage| (noise * (1.0 + leverage)).max(floor));
+        let freedom = if freedom < LEAST_FREEDOM {
+            (errors.len() as f64 / 3.0).max(freedom)
+        } else {
+            freedom
+        };
+        Ok(self.intervals(self.ridge.predict(x).into_iter().zip(variances), freedom, level))
     }
 
     fn leave_one_out(&self, level: Level) -> Result<Vec<Prediction>, Error> {
@@ -204,8 +226,13 @@ impl Linear {
         let moments = self
             .labels
             .iter()
-            .zip(errors)
+            .zip(&errors)
             .map(|(label, (error, inflation))| (label - error, noise * inflation));
-        Ok(self.intervals(moments, level))
+        Ok(self.intervals(moments, freedom(&errors), level))
     }
+}
+
+/// The labels less the parameters that they were spent on.
+fn freedom(errors: &[(f64, f64)]) -> f64 {
+    errors.iter().map(|(_, inflation)| inflation.recip()).sum()
 }

@@ -10,6 +10,8 @@ pub enum Kind {
     Number,
     /// A column for each level. A row has its level's column high and the others low.
     Category,
+    /// A column for each channel of an instrument, in order.
+    Spectrum,
 }
 
 /// One input of a [`Domain`].

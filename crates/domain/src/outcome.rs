@@ -24,6 +24,16 @@ impl Reading {
         let (Self::Exact(number) | Self::Below(number) | Self::Above(number)) = self;
         number
     }
+
+    /// The same reading on another scale, which must keep the order of values.
+    #[must_use]
+    pub fn map(self, rescale: impl FnOnce(f64) -> f64) -> Self {
+        match self {
+            Self::Exact(number) => Self::Exact(rescale(number)),
+            Self::Below(number) => Self::Below(rescale(number)),
+            Self::Above(number) => Self::Above(rescale(number)),
+        }
+    }
 }
 
 /// How far one target has got in one row.
@@ -48,6 +58,14 @@ impl Outcome {
         Self::Measured(vec![Reading::Exact(value)])
     }
 
+    /// These measurements, of which there must be some. Their order does not matter.
+    pub fn of_readings(mut readings: Vec<Reading>) -> Self {
+        readings.sort_by(|a, b| {
+            a.number().total_cmp(&b.number()).then(a.exact().is_some().cmp(&b.exact().is_some()))
+        });
+        Self::Measured(readings)
+    }
+
     /// The measurements, if there are any.
     pub fn readings(&self) -> &[Reading] {
         if let Self::Measured(readings) = self { readings } else { &[] }
@@ -55,9 +73,12 @@ impl Outcome {
 
     /// The mean of the readings, if there are some and all are exact.
     pub fn value(&self) -> Option<f64> {
+        let first = self.readings().first()?.exact()?;
         let count = self.readings().len() as f64;
-        let shares = self.readings().iter().map(|reading| Some(reading.exact()? / count));
-        shares.reduce(|sum, share| Some(sum? + share?))?
+        // Summing differences gives equal readings back exactly.
+        let offsets =
+            self.readings().iter().map(|reading| Some(reading.exact()? / count - first / count));
+        Some(first + offsets.sum::<Option<f64>>()?)
     }
 
     /// Whether there is a result.

@@ -1,6 +1,6 @@
 //! One target's outcomes in all rows. Most rows are open, and take no memory.
 
-use crate::Outcome;
+use crate::{Outcome, Reading};
 use std::collections::BTreeMap;
 
 /// The outcome of one target in each of a number of rows.
@@ -53,6 +53,13 @@ impl Results {
     /// The rows that are not open, in order.
     pub fn known(&self) -> impl Iterator<Item = (usize, &Outcome)> + Clone {
         self.known.iter().map(|(&row, outcome)| (row, outcome))
+    }
+
+    /// Every reading with its row, in order.
+    pub fn readings(&self) -> impl Iterator<Item = (usize, Reading)> + Clone {
+        self.known().flat_map(|(row, outcome)| {
+            outcome.readings().iter().map(move |&reading| (row, reading))
+        })
     }
 
     /// The sorted rows in which the outcome of any of `targets` is not open and passes `test`.

@@ -9,7 +9,7 @@ mod planner;
 mod rows;
 
 pub use faer;
-pub use fewlabel_domain::{Counts, Domain, Kind, Outcome, Reading, Results};
+pub use fewlabel_domain::{Bounds, Counts, Domain, Kind, Outcome, Reading, Results};
 pub use fewlabel_linalg::Error;
 pub use fewlabel_seed::Seed;
 pub use models::{Fit, Models};

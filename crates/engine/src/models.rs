@@ -1,9 +1,10 @@
-//! A model of each target, fitted again only when its own results change.
+//! A model of each target and one of where runs fail, each fitted again only when its own results change.
 
-use crate::{Domain, Error, Results};
+use crate::{Bounds, Domain, Error, Outcome, Reading, Results};
 use faer::{Mat, MatRef};
-use fewlabel_gp::{Gp, Space};
+use fewlabel_gp::{Gp, Level, Space, Task};
 use fewlabel_linalg::select_rows;
+use fewlabel_stats::normal_cdf;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -12,21 +13,38 @@ use std::sync::Arc;
 pub struct Models {
     x: Arc<Mat<f64>>,
     space: Space,
+    /// For each target, as far as the user has said.
+    bounds: Vec<Option<Bounds>>,
     fits: Vec<Arc<Fit>>,
+    /// Once a run has failed: 1 for a row that gave results, and −1 for one that did not.
+    success: Option<Arc<Fit>>,
 }
 
-/// The model of one target, and what it was fitted to.
+/// One model, and what it was fitted to.
 #[derive(Debug)]
 pub struct Fit {
+    /// The row of each reading.
     rows: Vec<usize>,
-    labels: Vec<f64>,
+    readings: Vec<Reading>,
     gp: Gp,
 }
 
 impl Models {
     /// Takes a row for each candidate, in the inputs' own units. Nothing is fitted yet.
     pub fn new(domain: &Domain, x: Arc<Mat<f64>>) -> Result<Self, Error> {
-        Ok(Self { space: Space::of(domain, Mat::as_ref(&x))?, x, fits: Vec::new() })
+        Ok(Self {
+            space: Space::of(domain, Mat::as_ref(&x))?,
+            x,
+            bounds: Vec::new(),
+            fits: Vec::new(),
+            success: None,
+        })
+    }
+
+    /// Says which values each target can have. For the others, that is [assumed](Bounds::assumed_for).
+    #[must_use]
+    pub fn with_bounds(self, bounds: Vec<Option<Bounds>>) -> Self {
+        Self { bounds, fits: Vec::new(), ..self }
     }
 
     /// The candidates' inputs.
@@ -39,24 +57,59 @@ impl Models {
         &self.space
     }
 
-    /// Fits each target whose results are not those that it was last fitted to.
+    /// Fits each model whose results are not those that it was last fitted to.
     pub fn update(&mut self, results: &[Results]) -> Result<(), Error> {
-        let fit = |(target, results): (usize, &Results)| {
-            Error::check_count("outcomes, one for each row", self.x.nrows(), results.rows())?;
-            let labelled =
-                results.known().filter_map(|(row, outcome)| Some((row, outcome.value()?)));
-            let (rows, labels): (Vec<usize>, Vec<f64>) = labelled.unzip();
-            match self.fits.get(target) {
-                Some(fit) if fit.rows == rows && fit.labels == labels => Ok(fit.clone()),
-                _ => {
-                    let gp =
-                        Gp::fit(&self.space, select_rows(self.inputs(), &rows).as_ref(), &labels)?;
-                    Ok(Arc::new(Fit { rows, labels, gp }))
-                }
-            }
+        results.iter().try_for_each(|results| {
+            Error::check_count("outcomes, one for each row", self.x.nrows(), results.rows())
+        })?;
+        let of_target = |(target, results): (usize, &Results)| {
+            let (rows, readings): (Vec<usize>, Vec<Reading>) = results.readings().unzip();
+            let bounds = self
+                .bounds
+                .get(target)
+                .copied()
+                .flatten()
+                .unwrap_or_else(|| Bounds::assumed_for(&readings));
+            self.refit(self.fits.get(target), rows, readings, Task::Quantity(bounds))
         };
-        self.fits = results.par_iter().enumerate().map(fit).collect::<Result<_, Error>>()?;
+        let fits = || results.par_iter().enumerate().map(of_target).collect::<Result<_, Error>>();
+        let (fits, success) = rayon::join(fits, || self.refit_success(results));
+        (self.fits, self.success) = (fits?, success?);
         Ok(())
+    }
+
+    fn refit_success(&self, results: &[Results]) -> Result<Option<Arc<Fit>>, Error> {
+        let failed = Results::rows_where(results, |outcome| *outcome == Outcome::Failed);
+        if failed.is_empty() {
+            return Ok(None);
+        }
+        let tried = Results::rows_where(results, |outcome| {
+            outcome.is_measured() || *outcome == Outcome::Failed
+        });
+        let signs = tried
+            .iter()
+            .map(|row| Reading::Exact(if failed.binary_search(row).is_ok() { -1.0 } else { 1.0 }))
+            .collect();
+        self.refit(self.success.as_ref(), tried, signs, Task::Sign).map(Some)
+    }
+
+    fn refit(
+        &self,
+        last: Option<&Arc<Fit>>,
+        rows: Vec<usize>,
+        readings: Vec<Reading>,
+        task: Task,
+    ) -> Result<Arc<Fit>, Error> {
+        if let Some(last) = last.filter(|last| last.rows == rows && last.readings == readings) {
+            return Ok(last.clone());
+        }
+        let gp = Gp::fit_readings(
+            &self.space,
+            select_rows(self.inputs(), &rows).as_ref(),
+            &readings,
+            task,
+        )?;
+        Ok(Arc::new(Fit { rows, readings, gp }))
     }
 
     /// The model of one target.
@@ -65,6 +118,22 @@ impl Models {
     /// If the last [update](Self::update) had no such target.
     pub fn fit(&self, target: usize) -> &Arc<Fit> {
         &self.fits[target]
+    }
+
+    /// For each row of `x`, the chance that a run gives results. `None` until one has failed.
+    pub fn success_chances(&self, x: MatRef<'_, f64>) -> Result<Option<Vec<f64>>, Error> {
+        let Some(success) = &self.success else { return Ok(None) };
+        // Laplace's rule of succession, for when every run has failed.
+        let untaught = 1.0 / (success.rows.len() as f64 + 2.0);
+        let predictions = success.gp.predict(x, Level::default())?;
+        let chance = |sign: &fewlabel_gp::Prediction| {
+            if sign.deviation.is_finite() {
+                normal_cdf(sign.value / sign.deviation.max(1e-9))
+            } else {
+                untaught
+            }
+        };
+        Ok(Some(predictions.iter().map(chance).collect()))
     }
 }
 

@@ -11,7 +11,7 @@ const NEAR: f64 = 0.1;
 enum Duplication {
     None,
     NearUnavailable,
-    EqualToMeasured,
+    EqualToClosed,
     EqualToUnavailable,
 }
 
@@ -22,12 +22,13 @@ pub(crate) struct NearDuplicates {
 }
 
 impl NearDuplicates {
-    /// Keeps the best kind of row that `open` has. Pending and skipped rows are `unavailable`.
+    /// Keeps the best kind of row that `open` has. Measured and skipped rows are `closed`, and
+    /// pending and failed ones `unavailable`.
     pub(crate) fn hold_back(
         &mut self,
         rows: &Rows<'_>,
         open: &mut Vec<usize>,
-        measured: &[usize],
+        closed: &[usize],
         unavailable: &[usize],
     ) {
         let x = rows.matrix();
@@ -45,16 +46,16 @@ impl NearDuplicates {
         }
         let bucket = |row: usize| rows.fingerprints[row];
         let mut is_taken = vec![false; 1 << u16::BITS];
-        measured.iter().for_each(|&row| is_taken[usize::from(bucket(row))] = true);
+        closed.iter().for_each(|&row| is_taken[usize::from(bucket(row))] = true);
         for (duplication, &row) in duplications.iter_mut().zip(&*open) {
             let is_equal =
                 |&other: &usize| bucket(other) == bucket(row) && x.row(other) == x.row(row);
             // A row that is measured for only some targets is not its own duplicate.
             if is_taken[usize::from(bucket(row))]
-                && measured.binary_search(&row).is_err()
-                && measured.iter().any(is_equal)
+                && closed.binary_search(&row).is_err()
+                && closed.iter().any(is_equal)
             {
-                *duplication = Duplication::EqualToMeasured.max(*duplication);
+                *duplication = Duplication::EqualToClosed.max(*duplication);
             }
         }
         if duplications.iter().copied().max() > Some(Duplication::None) {

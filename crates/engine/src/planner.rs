@@ -25,7 +25,7 @@ impl Rules {
     pub const PUBLISHED: Self = Self { duplicates_last: false, most_planned: usize::MAX };
 
     /// For anyone who pays for labels. Duplicates of known rows, and near duplicates of pending or
-    /// skipped ones, come after all others. Past 300 pending rows, further ones are only spread out.
+    /// failed ones, come after all others. Past 300 pending rows, further ones are only spread out.
     pub const PRACTICAL: Self = Self { duplicates_last: true, most_planned: 300 };
 }
 
@@ -150,15 +150,22 @@ impl<'a> Planner<'a> {
         let mut open = Vec::with_capacity(self.is_open.len());
         self.open_rows().for_each(|row| open.push(row));
         if self.rules.duplicates_last {
-            let measured = Results::rows_where(&self.results, Outcome::is_measured);
-            let is_given_up =
-                |outcome: &Outcome| matches!(outcome, Outcome::Skipped | Outcome::Failed);
-            let mut unavailable = Results::rows_where(&self.results, is_given_up);
-            unavailable
-                .retain(|&row| self.results.iter().all(|target| is_given_up(target.get(row))));
+            let is_given_up = |&row: &usize| {
+                self.results
+                    .iter()
+                    .all(|target| matches!(target.get(row), Outcome::Skipped | Outcome::Failed))
+            };
+            let mut closed =
+                Results::rows_where(&self.results, |outcome| *outcome == Outcome::Skipped);
+            closed.retain(is_given_up);
+            closed.extend(Results::rows_where(&self.results, Outcome::is_measured));
+            closed.sort();
+            let mut unavailable =
+                Results::rows_where(&self.results, |outcome| *outcome == Outcome::Failed);
+            unavailable.retain(is_given_up);
             unavailable.extend(pending);
             unavailable.sort();
-            self.near_duplicates.hold_back(self.rows, &mut open, &measured, &unavailable);
+            self.near_duplicates.hold_back(self.rows, &mut open, &closed, &unavailable);
         }
         open
     }

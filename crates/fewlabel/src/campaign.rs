@@ -1,5 +1,6 @@
 //! A table, read: its inputs, its results, and the models fitted to them.
 
+use crate::bounds;
 use crate::cache::Cache;
 use crate::labels::Labels;
 use crate::options::given_twice;
@@ -46,6 +47,10 @@ impl Campaign {
         let results =
             targets.iter_mut().map(|target| target.results(&sheet, labels.as_ref(), options));
         let results: Vec<Results> = results.collect::<Result<_, _>>()?;
+        bounds::assign(&mut targets, &options.bounds)?;
+        for (target, results) in targets.iter().zip(&results) {
+            bounds::check(target, results, &sheet)?;
+        }
         let names = Vec::from_iter(targets.iter().map(|target| target.name.as_str()));
         let inputs = Inputs::read(
             &sheet,
@@ -109,6 +114,9 @@ impl Campaign {
         {
             return Err(fewlabel_linalg::Error::TargetNotFinite { row }.into());
         }
+        let mut results = self.results[target].clone();
+        results.set(row, outcome.clone());
+        bounds::check(&self.targets[target], &results, &self.sheet)?;
         self.set(row, target, outcome);
         Ok(())
     }
@@ -126,7 +134,11 @@ impl Campaign {
             .targets
             .iter_mut()
             .map(|target| target.results(&self.sheet, Some(&labels), &self.options));
-        self.results = results.collect::<Result<_, _>>()?;
+        let results: Vec<Results> = results.collect::<Result<_, _>>()?;
+        for (target, results) in self.targets.iter().zip(&results) {
+            bounds::check(target, results, &self.sheet)?;
+        }
+        self.results = results;
         self.forget_stale_fits();
         Ok(())
     }
@@ -144,7 +156,9 @@ impl Campaign {
     }
 
     pub(crate) fn draw_sample(&self, room: Room) -> Result<Sample, Error> {
-        Sample::draw(&self.inputs, &self.order, &self.results, room, self.seed())
+        Sample::draw(&self.inputs, &self.order, &self.results, room, self.seed()).map(|sample| {
+            sample.with_bounds(self.targets.iter().map(|target| target.bounds).collect())
+        })
     }
 
     /// One for each target.
@@ -153,6 +167,18 @@ impl Campaign {
             let sample = self.sample()?;
             Predictor::fit_all(self.options.model, &sample, &sample.own(&self.results))
         })
+    }
+
+    /// For each row of `x`, the chance that a run gives results. `None` until one has failed.
+    pub(crate) fn success_chances(
+        &self,
+        x: faer::MatRef<'_, f64>,
+    ) -> Result<Option<Vec<f64>>, Error> {
+        if self.results.iter().all(|results| results.counts().failed == 0) {
+            return Ok(None);
+        }
+        let sample = self.sample()?;
+        Ok(sample.models(&sample.own(&self.results))?.success_chances(x)?)
     }
 
     /// How the table was read, in a few sentences.

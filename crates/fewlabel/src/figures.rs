@@ -7,6 +7,11 @@ pub(crate) fn show(page: &mut Page, caption: &str, panel: Panel) {
     page.figure(caption, &Figure::new(1, [panel]).panel_size(400.0, 310.0).legend_below().to_svg());
 }
 
+/// Adds one of several figures that have no legend.
+pub(crate) fn show_small(page: &mut Page, caption: &str, panel: Panel) {
+    page.figure(caption, &Figure::new(1, [panel]).panel_size(380.0, 250.0).to_svg());
+}
+
 /// Takes measured and predicted values.
 pub(crate) fn agreement(name: &str, points: Vec<(f64, f64)>) -> Panel {
     let (low, high) = points

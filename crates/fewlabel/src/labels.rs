@@ -1,13 +1,28 @@
 //! Results that are kept apart from the table, matched to it by ID.
+//!
+//! The file is a log: a row of the table may have several entries, and they count from the top.
 
 use crate::table::{self, Column, NoteKind, Place, Remedy, Sheet, Spelling, Target, quoted};
 use crate::{Error, Options, Outcome};
 use fewlabel_engine::Results;
 
+/// The optional column that says how an entry relates to what is known already.
+pub(crate) const ENTERED_AS: &str = "entered_as";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EnteredAs {
+    Unsaid,
+    /// One more measurement.
+    Repeat,
+    /// It takes the place of all before it.
+    Correction,
+}
+
 pub(crate) struct Labels<'a> {
     pub(crate) sheet: &'a Sheet,
     /// For each row here, the table's row of the same ID.
     pub(crate) rows: Vec<usize>,
+    pub(crate) entered_as: Vec<EnteredAs>,
 }
 
 impl<'a> Labels<'a> {
@@ -26,7 +41,6 @@ impl<'a> Labels<'a> {
         })?;
         let in_table = table.rows_by_id(table.id_column(id)?)?;
         let column = sheet.find(id, "A labels file has the ID column and then the targets.")?;
-        sheet.rows_by_id(column)?;
         let row = |row: usize| {
             let unknown = || {
                 sheet.cell_error(
@@ -37,7 +51,11 @@ impl<'a> Labels<'a> {
             };
             in_table.get(&sheet.columns()[column].get(row).trimmed()).copied().ok_or_else(unknown)
         };
-        let labels = Self { sheet, rows: (0..sheet.rows()).map(row).collect::<Result<_, _>>()? };
+        let labels = Self {
+            sheet,
+            rows: (0..sheet.rows()).map(row).collect::<Result<_, _>>()?,
+            entered_as: entered_as(sheet)?,
+        };
         // Under a misspelt header, results would be left out without a word.
         if sheet.columns().len() > 1
             && !options.new_target
@@ -57,13 +75,15 @@ impl<'a> Labels<'a> {
     /// The numbers of the target `name`, if the file has it.
     pub(crate) fn target(&self, name: &str, spelling: &Spelling) -> Result<Option<Target>, Error> {
         let read = |column: &Column| {
-            let as_told = || Target::read(self.sheet, name, spelling);
-            // `label` writes decimal points, whatever the table has.
+            let as_told = || Target::read_outcomes(self.sheet, name, spelling);
+            // The file may have been written with decimal points, whatever the table has.
+            let mut unprompted = spelling.clone();
+            unprompted.decimal = None;
             let has_commas = column.values().any(|value| value.trimmed().contains(','));
             if has_commas {
                 as_told()
             } else {
-                Target::read(self.sheet, name, &Spelling::default()).or_else(|_| as_told())
+                Target::read_outcomes(self.sheet, name, &unprompted).or_else(|_| as_told())
             }
         };
         Ok(self.column(name).map(read).transpose()?)
@@ -96,13 +116,31 @@ impl<'a> Labels<'a> {
             .advise("write both alike")
             .into());
         }
+        let mut in_table = results.clone();
         for (entry, outcome) in here.results().known() {
             let row = self.rows[entry];
-            match results.get(row) {
-                there if there.is_measured() && outcome.is_measured() && there != outcome => {
-                    return Err(self.conflict(entry, name, table));
+            let known = results.get(row);
+            let copied = in_table.get(row).readings();
+            match self.entered_as[entry] {
+                EnteredAs::Correction => {
+                    in_table.set(row, Outcome::Open);
+                    results.set(row, outcome.clone());
                 }
-                there if stage(outcome) > stage(there) => results.set(row, outcome.clone()),
+                EnteredAs::Unsaid if !copied.is_empty() => {
+                    if !outcome.readings().iter().all(|reading| copied.contains(reading)) {
+                        return Err(self
+                            .conflict(entry, name, table)
+                            .remedy(Remedy::by_hand(format!(
+                                "write repeat or correction beside it, in a column {ENTERED_AS}"
+                            )))
+                            .into());
+                    }
+                }
+                _ if outcome.is_measured() => results.set(
+                    row,
+                    Outcome::of_readings([known.readings(), outcome.readings()].concat()),
+                ),
+                _ if stage(outcome) > stage(known) => results.set(row, outcome.clone()),
                 _ => {}
             }
         }
@@ -110,7 +148,7 @@ impl<'a> Labels<'a> {
     }
 
     /// The error for a cell that the table holds too, with another value.
-    pub(crate) fn conflict(&self, entry: usize, name: &str, table: &Sheet) -> Error {
+    pub(crate) fn conflict(&self, entry: usize, name: &str, table: &Sheet) -> table::Error {
         let position = |sheet: &Sheet| sheet.position(name).unwrap_or(0);
         let row = self.rows[entry];
         let there = quoted(table.columns()[position(table)].get(row));
@@ -119,7 +157,6 @@ impl<'a> Labels<'a> {
         self.sheet
             .at_cell(entry, position(self.sheet), NoteKind::Conflict, problem)
             .advise("delete the wrong one")
-            .into()
     }
 }
 
@@ -132,4 +169,20 @@ fn stage(outcome: &Outcome) -> usize {
         Outcome::Measured(_) => 4,
         _ => 3,
     }
+}
+
+fn entered_as(sheet: &Sheet) -> Result<Vec<EnteredAs>, table::Error> {
+    let Some(column) = sheet.position(ENTERED_AS) else {
+        return Ok(vec![EnteredAs::Unsaid; sheet.rows()]);
+    };
+    let read =
+        |(row, value): (usize, table::Value<'_>)| match value.trimmed().to_lowercase().as_str() {
+            "" => Ok(EnteredAs::Unsaid),
+            "repeat" => Ok(EnteredAs::Repeat),
+            "correction" => Ok(EnteredAs::Correction),
+            _ => Err(sheet
+                .cell_error(row, column, "is not a kind of entry")
+                .advise("write repeat, correction or nothing")),
+        };
+    sheet.columns()[column].values().enumerate().map(read).collect()
 }

@@ -1,10 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod bounds;
 mod cache;
 mod campaign;
+mod cautions;
 mod classify;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod column_values;
 mod example;
 mod figures;
 mod labels;
@@ -17,17 +20,22 @@ mod simulate;
 mod status;
 mod suggest;
 mod target;
+mod trust;
 mod wording;
 
 pub use campaign::Campaign;
 pub use classify::Classifier;
+pub use column_values::ColumnRange;
 pub use example::Example;
 pub use fewlabel_alr_strategies::{Cell, Level, Model, Strategy};
 pub use fewlabel_engine::{Outcome, Reading};
 pub use fewlabel_table as table;
 pub use options::Options;
 pub use simulate::{Simulation, Trial};
-pub use status::{Forecast, Importance, Status, Suspect, TargetStatus, Verdict};
+pub use status::{
+    Effect, EffectPoint, Forecast, Importance, InputValue, Status, Suspect, TargetStatus,
+    Validation, Verdict,
+};
 
 /// Why a job could not be done. The message says where, and what to do.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@
 //! and the key in a settings file all come from here. See [`Keywords`](crate::table::Keywords).
 
 use crate::table::{Error, Layout, NoteKind, Place, Roles, Spelling, quoted};
-use crate::{Model, Strategy};
+use crate::{ColumnRange, Model, Strategy};
 
 /// How to read a table, and how to learn from it.
 #[derive(Clone, Debug, clap::Args)]
@@ -32,6 +32,12 @@ pub struct Options {
     /// Decides ties and samples.
     #[arg(long, default_value = "0", value_name = "N", help_heading = "Method")]
     pub seed: u64,
+    /// The values that a target can have. By default, one with no negative result is at least 0.
+    #[arg(long, value_name = "COL=LO..HI", help_heading = "Results")]
+    pub bounds: Vec<ColumnRange>,
+    /// In predictions, a measured row gets the model's estimate in place of its own value.
+    #[arg(long, help_heading = "Results")]
+    pub fitted: bool,
     /// Where the table is in its file.
     #[command(flatten)]
     pub layout: Layout,

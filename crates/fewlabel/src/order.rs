@@ -68,6 +68,11 @@ impl Order {
         self.0.iter().map(|&(_, row)| row)
     }
 
+    /// The rows whose inputs no other row has.
+    pub(crate) fn unrepeated(&self) -> impl Iterator<Item = usize> {
+        self.0.chunk_by(|a, b| a.0 == b.0).filter(|equals| equals.len() == 1).map(|only| only[0].1)
+    }
+
     /// The same, each with whether its inputs repeat those of the row before.
     pub(crate) fn with_repeats(&self) -> impl Iterator<Item = (usize, bool)> + Clone {
         self.0

@@ -1,50 +1,52 @@
-//! A value and an interval for every row.
+//! A value, an interval and a measure of trust for every row.
 
 use crate::campaign::row_numbers;
 use crate::predictor::Predictor;
 use crate::table::{
-    self, Column, Input, Inputs, Listing, Note, NoteKind, Place, Sheet, Value, listed, quoted,
+    self, Column, Inputs, Listing, Note, NoteKind, Place, Remedy, Sheet, Value, quoted,
 };
-use crate::wording::TO_CONFIRM;
-use crate::{Campaign, Error, Level};
+use crate::target::TargetColumn;
+use crate::trust::{Coverage, Doubt};
+use crate::{Campaign, Error, Level, Outcome, Reading};
+use fewlabel_alr_strategies::Prediction;
 use fewlabel_engine::Results;
 
 /// Rows are encoded this many numbers at a time, so that memory does not grow with the table.
 const CHUNK_NUMBERS: usize = 1 << 21;
 
+/// One target's columns, while they are filled.
+struct Estimates {
+    columns: [Column; 3],
+    /// The lowest and highest figures that came from the model.
+    lowest: f64,
+    highest: f64,
+}
+
 impl Campaign {
-    /// `row`, the table's own columns, then `_predicted`, `_low` and `_high` for each target.
-    /// A measured row gets its own value.
+    /// `row`, the table's own columns, `_predicted`, `_low` and `_high` for each target, `trust`,
+    /// `trust_reason` and, once a run has failed, `success_chance`. A measured row gets its own value.
     pub fn predict(&self, level: Level) -> Result<Listing<'_>, Error> {
         let rows = Vec::from_iter(0..self.sheet.rows());
-        let columns = self.predictions(&self.inputs, &self.results, level)?;
+        let (columns, notes) = self.predictions(&self.inputs, &self.results, level)?;
         let before = vec![row_numbers(&self.sheet, &rows)];
-        Ok(self.listing(rows, before, columns).with_remarks(self.cautions(&self.inputs)?))
+        Ok(self.listing(rows, before, columns).with_remarks(notes))
     }
 
     /// The same for the rows of another sheet, whose columns are matched by name.
     pub fn predict_on<'a>(&self, other: &'a Sheet, level: Level) -> Result<Listing<'a>, Error> {
         let inputs = self.inputs.read_from(other, &self.options.spelling)?;
         let rows = Vec::from_iter(0..other.rows());
-        let columns = self.predictions(
+        let (columns, notes) = self.predictions(
             &inputs,
             &vec![Results::new(other.rows()); self.targets.len()],
             level,
         )?;
         let before = vec![row_numbers(other, &rows)];
         let listing = Listing::around(other, rows, before, columns).with_numbers(&inputs, []);
-        Ok(listing.with_remarks(
-            [self.inputs.remarks(), inputs.remarks(), self.cautions(&inputs)?].concat(),
-        ))
+        Ok(listing.with_remarks([self.inputs.remarks(), inputs.remarks(), notes].concat()))
     }
 
-    /// Takes the rows to predict, and their own results.
-    fn predictions(
-        &self,
-        inputs: &Inputs,
-        results: &[Results],
-        level: Level,
-    ) -> Result<Vec<Column>, Error> {
+    pub(crate) fn check_measured(&self) -> Result<(), Error> {
         if self.results.iter().all(|results| results.counts().measured == 0) {
             let problem = "no row is measured yet, so there is nothing to predict from";
             return Err(table::Error::at(
@@ -55,78 +57,150 @@ impl Campaign {
             .advise("start with `suggest`")
             .into());
         }
+        Ok(())
+    }
+
+    /// Takes the rows to predict, and their own results.
+    fn predictions(
+        &self,
+        inputs: &Inputs,
+        results: &[Results],
+        level: Level,
+    ) -> Result<(Vec<Column>, Vec<Note>), Error> {
+        self.check_measured()?;
         let predictors = self.predictors()?;
-        let names = |name: &str| {
-            ["predicted", "low", "high"].map(|part| Column::new(format!("{name}_{part}"), []))
-        };
-        let mut columns = Vec::from_iter(self.targets.iter().map(|target| names(&target.name)));
+        let coverage = Coverage::of(self)?;
+        let mut estimates = Vec::from_iter(self.targets.iter().map(Estimates::new));
+        let [mut trust, mut reasons] = ["trust", "trust_reason"].map(|name| Column::new(name, []));
+        let mut chances = Vec::new();
+        let mut outside = 0;
         for chunk in Vec::from_iter(0..results[0].rows()).chunks(CHUNK_NUMBERS / inputs.width()) {
             let x = inputs.matrix(chunk);
-            for ((predictor, results), columns) in predictors.iter().zip(results).zip(&mut columns)
-            {
-                for (&row, prediction) in chunk.iter().zip(predictor.predict(x.as_ref(), level)?) {
-                    let numbers = results
-                        .get(row)
-                        .value()
-                        .map_or([prediction.value, prediction.low, prediction.high], |value| {
-                            [value; 3]
-                        });
-                    for (column, number) in columns.iter_mut().zip(numbers) {
-                        let is_known = number.is_finite() && !predictor.labels.is_empty();
-                        column.push(if is_known { Value::Number(number) } else { Value::EMPTY });
-                    }
+            let predictions = predictors
+                .iter()
+                .map(|predictor| predictor.predict(x.as_ref(), level))
+                .collect::<Result<Vec<_>, _>>()?;
+            for (target, estimates) in estimates.iter_mut().enumerate() {
+                for (&row, &prediction) in chunk.iter().zip(&predictions[target]) {
+                    estimates.push(
+                        &predictors[target],
+                        prediction,
+                        results[target].get(row),
+                        self.options.fitted,
+                    );
                 }
             }
-        }
-        Ok(columns.into_iter().flatten().collect())
-    }
-
-    /// Reasons to doubt the predictions for rows with these inputs.
-    fn cautions(&self, predicted: &Inputs) -> Result<Vec<Note>, Error> {
-        let sample = self.sample()?;
-        let mut notes = Vec::new();
-        for (target, predictor) in self.predictors()?.iter().enumerate() {
-            let name = &self.targets[target].name;
-            let place = Place::file(self.sheet.name()).column(name);
-            if !Predictor::is_informed(predictor) {
-                let text = format!(
-                    "{} has no two different results yet, so there are no intervals and the inputs play no part.",
-                    quoted(name)
-                );
-                notes.push(Note::new(NoteKind::Caution, text).at(place.clone()));
+            for (&row, doubt) in chunk.iter().zip(coverage.judge(x.as_ref(), &predictions)) {
+                let doubt = if results.iter().all(|results| results.get(row).is_measured()) {
+                    Doubt::NONE
+                } else {
+                    doubt
+                };
+                outside += usize::from(doubt.is_outside());
+                trust.push(Value::Text(doubt.trust()));
+                reasons.push(Value::Text(&coverage.reason(doubt)));
             }
-            for &label in predictor.set_aside() {
-                let number = self.sheet.row_number(sample.rows[predictor.rows[label]]);
-                let text = format!(
-                    "In row {number}, {} for {} looks like a typing error, and the model leaves it out. {TO_CONFIRM}",
-                    Value::Number(predictor.labels[label]),
-                    quoted(name)
-                );
-                notes.push(Note::new(NoteKind::Assumption, text).at(place.clone().row(number)));
-            }
-            notes.extend(self.untried_note(target, predicted));
+            chances.extend(self.success_chances(x.as_ref())?.unwrap_or_default());
         }
-        Ok(notes)
-    }
 
-    /// Warns of inputs that have one value in all measured rows, and others in `predicted`.
-    pub(crate) fn untried_note(&self, target: usize, predicted: &Inputs) -> Option<Note> {
-        let measured =
-            Results::rows_where(&self.results[target..=target], |outcome| outcome.is_measured());
-        let is_untried = |(own, other): &(&Input, &Input)| {
-            let only = own.values()[measured[0]];
-            measured.iter().all(|&row| own.values()[row] == only)
-                && other.values().iter().any(|&value| value != only)
-        };
-        let pairs = self.inputs.all().iter().zip(predicted.all()).filter(|_| measured.len() > 2);
-        let mut names =
-            Vec::from_iter(pairs.filter(is_untried).map(|(input, _)| quoted(input.name())));
-        names.sort();
-        let text = format!(
-            "All results for {} have one value of {}, so errors at other values may be much larger than stated.",
-            quoted(&self.targets[target].name),
-            listed(&names)
+        let mut notes = self.cautions(inputs)?;
+        notes.extend(
+            estimates
+                .iter()
+                .zip(&self.targets)
+                .zip(&*predictors)
+                .filter_map(|((own, target), predictor)| own.note(target, predictor)),
         );
-        (!names.is_empty()).then(|| Note::new(NoteKind::Caution, text))
+        let text = format!(
+            "Outside what the results cover: {outside} of {} rows. Do not rely on their predictions; the column trust_reason says why.",
+            results[0].rows()
+        );
+        notes.extend((outside > 0).then(|| Note::new(NoteKind::Caution, text)));
+        let chances = (!chances.is_empty()).then(|| Column::of_numbers("success_chance", chances));
+        Ok((
+            estimates
+                .into_iter()
+                .flat_map(|own| own.columns)
+                .chain([trust, reasons])
+                .chain(chances)
+                .collect(),
+            notes,
+        ))
+    }
+}
+
+impl Estimates {
+    fn new(target: &TargetColumn) -> Self {
+        let columns = ["predicted", "low", "high"]
+            .map(|part| Column::new(format!("{}_{part}", target.name), []));
+        Self { columns, lowest: f64::INFINITY, highest: f64::NEG_INFINITY }
+    }
+
+    fn push(
+        &mut self,
+        predictor: &Predictor,
+        prediction: Prediction,
+        outcome: &Outcome,
+        fitted: bool,
+    ) {
+        let figures = match outcome.value().filter(|_| !fitted) {
+            Some(value) => [value; 3],
+            None => {
+                self.lowest = self.lowest.min(prediction.low);
+                self.highest = self.highest.max(prediction.high);
+                [prediction.value, prediction.low, prediction.high]
+                    .map(|figure| beyond_limit(figure, outcome.readings()))
+            }
+        };
+        for (column, figure) in self.columns.iter_mut().zip(figures) {
+            let is_known =
+                figure.is_finite() && (outcome.is_measured() || !predictor.readings.is_empty());
+            column.push(if is_known { Value::Number(figure) } else { Value::EMPTY });
+        }
+    }
+
+    /// Says so if an assumed bound changed a figure, or if a bound seems to be missing.
+    fn note(&self, target: &TargetColumn, predictor: &Predictor) -> Option<Note> {
+        let name = &target.name;
+        let keeps_to_100 = predictor.readings.iter().all(|reading| reading.number() <= 100.0);
+        let is_percent = target.unit == "%" || name.contains('%');
+        let passes_100 =
+            is_percent && keeps_to_100 && self.highest > 100.0 && self.highest.is_finite();
+        let is_held_at_0 = predictor.bounds.low() == 0.0 && self.lowest == 0.0;
+        let held = format!(
+            "No result for {} is negative, so its predictions are kept at 0 or above.",
+            quoted(name)
+        );
+        let to_100 =
+            Remedy::set("if it cannot pass 100%, say so", "bounds", format!("{name}=0..100"));
+        let unbounded =
+            Remedy::set("if it can be negative, say so", "bounds", format!("{name}=.."));
+        match (is_held_at_0, passes_100) {
+            _ if target.bounds.is_some() => None,
+            (true, true) => Some(
+                Note::new(NoteKind::Assumption, format!("{held} Some go above 100%."))
+                    .remedy(to_100)
+                    .remedy(unbounded),
+            ),
+            (true, false) => Some(Note::new(NoteKind::Assumption, held).remedy(unbounded)),
+            (false, true) => Some(
+                Note::new(
+                    NoteKind::Caution,
+                    format!("Some predictions for {} go above 100%.", quoted(name)),
+                )
+                .remedy(to_100),
+            ),
+            (false, false) => None,
+        }
+    }
+}
+
+/// Keeps a figure on the side of the limit that all of a row's readings are beyond.
+fn beyond_limit(figure: f64, readings: &[Reading]) -> f64 {
+    match readings.first() {
+        Some(first) if !figure.is_finite() || readings.iter().any(|other| other != first) => figure,
+        Some(&Reading::Below(limit)) => figure.min(limit),
+        Some(&Reading::Above(limit)) => figure.max(limit),
+        _ => figure,
     }
 }

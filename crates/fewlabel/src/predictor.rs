@@ -1,18 +1,19 @@
 //! What predicts one target: the Gaussian process, or ridge in its place.
 
 use crate::sample::Sample;
-use crate::{Error, Level, Model};
+use crate::{Error, Level, Model, Reading};
 use faer::{Mat, MatRef};
 use fewlabel_alr_strategies::{Fitted, Prediction};
-use fewlabel_engine::{Fit, Models, Results};
+use fewlabel_engine::{Bounds, Fit, Models, Results};
 use fewlabel_linalg::Standardiser;
 use std::sync::Arc;
 
 #[derive(Debug)]
 pub(crate) struct Predictor {
-    /// The sample's rows that have a value.
+    /// For each reading, its row of the sample. Ridge takes only exact ones.
     pub(crate) rows: Vec<usize>,
-    pub(crate) labels: Vec<f64>,
+    pub(crate) readings: Vec<Reading>,
+    pub(crate) bounds: Bounds,
     kind: Kind,
 }
 
@@ -37,12 +38,12 @@ impl Predictor {
     pub(crate) fn fit_aside(
         model: Model,
         sample: &Sample,
-        results: Results,
+        results: &[Results],
+        target: usize,
     ) -> Result<Self, Error> {
-        let results = [results];
         let mut models = (model == Model::Gp).then(|| sample.latest_models()).transpose()?;
-        models.iter_mut().try_for_each(|models| models.update(&results))?;
-        Ok(Self::from_models(models, sample, &results)?.swap_remove(0))
+        models.iter_mut().try_for_each(|models| models.update(results))?;
+        Ok(Self::from_models(models, sample, results)?.swap_remove(target))
     }
 
     /// Without `models`, ridge is fitted.
@@ -52,9 +53,12 @@ impl Predictor {
         results: &[Results],
     ) -> Result<Vec<Self>, Error> {
         let fit = |(target, results): (usize, &Results)| {
-            let labelled =
-                results.known().filter_map(|(row, outcome)| Some((row, outcome.value()?)));
-            let (rows, labels): (Vec<usize>, Vec<f64>) = labelled.unzip();
+            let usable = results
+                .readings()
+                .filter(|(_, reading)| models.is_some() || reading.exact().is_some());
+            let (rows, readings): (Vec<usize>, Vec<Reading>) = usable.unzip();
+            let labels = Vec::from_iter(readings.iter().map(|reading| reading.number()));
+            let bounds = sample.bounds[target].unwrap_or_else(|| Bounds::assumed_for(&readings));
             let kind = match &models {
                 Some(models) => Kind::Gp(models.fit(target).clone()),
                 None => Kind::Ridge(
@@ -62,7 +66,7 @@ impl Predictor {
                     sample.standardiser.clone(),
                 ),
             };
-            Ok(Self { rows, labels, kind })
+            Ok(Self { rows, readings, bounds, kind })
         };
         results.iter().enumerate().map(fit).collect()
     }
@@ -75,10 +79,28 @@ impl Predictor {
     ) -> Result<Vec<Prediction>, Error> {
         Ok(match &self.kind {
             Kind::Gp(fit) => fit.gp().predict(x, level)?,
-            Kind::Ridge(ridge, standardiser) => {
-                ridge.predict(standardised(standardiser, x).as_ref(), level)?
-            }
+            Kind::Ridge(ridge, standardiser) => ridge
+                .predict(standardised(standardiser, x).as_ref(), level)?
+                .into_iter()
+                .map(|prediction| self.bounded(prediction))
+                .collect(),
         })
+    }
+
+    fn bounded(&self, prediction: Prediction) -> Prediction {
+        let [value, low, high] = [prediction.value, prediction.low, prediction.high]
+            .map(|number| if number.is_finite() { self.bounds.clamp(number) } else { number });
+        Prediction::new(value, prediction.deviation, low, high)
+    }
+
+    /// The exact readings that the model believes: their positions and values.
+    pub(crate) fn believed(&self) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let exact = self
+            .readings
+            .iter()
+            .enumerate()
+            .filter_map(|(position, reading)| Some((position, reading.exact()?)));
+        exact.filter(|(position, _)| !self.set_aside().contains(position))
     }
 
     /// The values alone, which are cheaper.
@@ -89,9 +111,11 @@ impl Predictor {
                 .iter()
                 .map(|prediction| prediction.value)
                 .collect(),
-            Kind::Ridge(ridge, standardiser) => {
-                ridge.values(standardised(standardiser, x).as_ref())?
-            }
+            Kind::Ridge(ridge, standardiser) => ridge
+                .values(standardised(standardiser, x).as_ref())?
+                .into_iter()
+                .map(|value| self.bounds.clamp(value))
+                .collect(),
         })
     }
 
@@ -110,7 +134,7 @@ impl Predictor {
 
     /// Whether there are two different labels.
     pub(crate) fn is_informed(&self) -> bool {
-        self.labels.iter().any(|&label| label != self.labels[0])
+        self.readings.iter().any(|reading| reading.number() != self.readings[0].number())
     }
 }
 

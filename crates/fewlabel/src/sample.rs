@@ -6,8 +6,8 @@ use crate::order::Order;
 use crate::table::Inputs;
 use faer::{Mat, MatRef};
 use fewlabel_alr_strategies::{Pool, Settings};
-use fewlabel_engine::{Domain, Models, Results, Seed};
-use fewlabel_linalg::Standardiser;
+use fewlabel_engine::{Bounds, Domain, Models, Outcome, Results, Seed};
+use fewlabel_linalg::{Fence, Standardiser};
 use std::collections::HashMap;
 use std::num::NonZeroU16;
 use std::sync::Arc;
@@ -47,6 +47,12 @@ pub(crate) struct Sample {
     positions: HashMap<usize, usize>,
     /// Whether it has room for the whole table, whatever the results.
     is_whole: bool,
+    /// The rows that are skipped for all targets.
+    skipped: Vec<usize>,
+    /// Round the columns that have far values.
+    pub(crate) fences: Vec<Fence>,
+    /// For each target.
+    pub(crate) bounds: Vec<Option<Bounds>>,
     x: Arc<Mat<f64>>,
     domain: Domain,
     /// The same rows, standardised.
@@ -77,14 +83,36 @@ impl Sample {
         for (row, _) in Vec::from_iter(open(false).chain(open(true)).take(room)) {
             is_taken[row] = true;
         }
+        // A skipped row teaches nothing. It stays only to hold back a row that repeats it.
+        let skipped = skipped_rows(results);
+        if !skipped.is_empty() && skipped.len() < is_taken.len() {
+            order
+                .unrepeated()
+                .filter(|row| skipped.binary_search(row).is_ok())
+                .for_each(|row| is_taken[row] = false);
+        }
         let rows = Vec::from_iter(order.rows().filter(|&row| is_taken[row]));
         let x = inputs.matrix(&rows);
-        let standardiser = Standardiser::fit(x.as_ref())?;
-        let pool = Pool::new(standardiser.apply(x.as_ref()), settings(x.as_ref(), results), seed)?;
+        let fences = Fence::find_all(x.as_ref());
+        let fenced = (!fences.is_empty()).then(|| {
+            // A measured row may show that its far value is real.
+            let measured = inputs.matrix(&Results::rows_where(results, Outcome::is_measured));
+            let uncrossed = fences
+                .iter()
+                .copied()
+                .filter(|&fence| Fence::all_hold(&[fence], measured.as_ref()));
+            Fence::draw_in(&Vec::from_iter(uncrossed), x.as_ref())
+        });
+        let ordinary = fenced.as_ref().unwrap_or(&x).as_ref();
+        let standardiser = Standardiser::fit(ordinary)?;
+        let pool = Pool::new(standardiser.apply(ordinary), settings(x.as_ref(), results), seed)?;
         Ok(Self {
             positions: rows.iter().copied().zip(0..).collect(),
             rows,
             is_whole: is_taken.len() <= room,
+            skipped,
+            fences,
+            bounds: Vec::new(),
             x: x.into(),
             domain: inputs.domain(),
             pool,
@@ -93,9 +121,16 @@ impl Sample {
         })
     }
 
+    pub(crate) fn with_bounds(self, bounds: Vec<Option<Bounds>>) -> Self {
+        Self { bounds, ..self }
+    }
+
     /// Whether a sample drawn for `results` would be this one.
     pub(crate) fn serves(&self, results: &[Results]) -> bool {
-        self.is_whole && settings(self.inputs(), results) == *self.pool.settings()
+        self.is_whole
+            && self.fences.is_empty()
+            && self.skipped == skipped_rows(results)
+            && settings(self.inputs(), results) == *self.pool.settings()
     }
 
     /// The rows' inputs, in their own units.
@@ -125,9 +160,10 @@ impl Sample {
 
     /// The models as they were last fitted, if ever.
     pub(crate) fn latest_models(&self) -> Result<Models, Error> {
-        Ok(Models::clone(
-            &*self.models.get_or_compute(|| Models::new(&self.domain, self.x.clone()))?,
-        ))
+        Ok(Models::clone(&*self.models.get_or_compute(|| {
+            Models::new(&self.domain, self.x.clone())
+                .map(|models| models.with_bounds(self.bounds.clone()))
+        })?))
     }
 }
 
@@ -139,4 +175,10 @@ fn settings(x: MatRef<'_, f64>, results: &[Results]) -> Settings {
     let starts = affordable.min(settings.kmeans_starts.get().into());
     settings.kmeans_starts = NonZeroU16::new(starts as u16).unwrap_or(NonZeroU16::MIN);
     settings
+}
+
+fn skipped_rows(results: &[Results]) -> Vec<usize> {
+    let mut rows = Results::rows_where(results, |outcome| *outcome == Outcome::Skipped);
+    rows.retain(|&row| results.iter().all(|target| *target.get(row) == Outcome::Skipped));
+    rows
 }

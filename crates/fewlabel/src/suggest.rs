@@ -21,6 +21,7 @@ impl Campaign {
         let before = vec![ranks, row_numbers(&self.sheet, &rows)];
         Ok(self
             .listing(rows, before, Vec::new())
+            .with_remarks(self.cell_cautions()?)
             .with_remarks(short.map(|text| Note::new(NoteKind::Missing, text))))
     }
 

@@ -3,7 +3,7 @@
 use crate::labels::Labels;
 use crate::table::{Remedy, Sheet, Target};
 use crate::{Error, Options};
-use fewlabel_engine::Results;
+use fewlabel_engine::{Bounds, Results};
 
 #[derive(Clone, Debug)]
 pub(crate) struct TargetColumn {
@@ -13,6 +13,8 @@ pub(crate) struct TargetColumn {
     pub(crate) in_table: Target,
     /// That of the table, or else that of the labels file.
     pub(crate) unit: String,
+    /// If the user gave any.
+    pub(crate) bounds: Option<Bounds>,
 }
 
 impl TargetColumn {
@@ -30,11 +32,11 @@ impl TargetColumn {
             found => Some(found.map_err(|error| error.remedy(remedy))?),
         };
         let in_table = match position {
-            Some(_) => Target::read(sheet, name, &options.spelling)?,
+            Some(_) => Target::read_outcomes(sheet, name, &options.spelling)?,
             None => Target::open(sheet.rows()),
         };
         let name = position.map_or(name.trim(), |position| sheet.columns()[position].name()).into();
-        Ok(Self { name, position, unit: in_table.unit().into(), in_table })
+        Ok(Self { name, position, unit: in_table.unit().into(), in_table, bounds: None })
     }
 
     /// The results of the table and of `labels` together.
@@ -44,7 +46,7 @@ impl TargetColumn {
         labels: Option<&Labels<'_>>,
         options: &Options,
     ) -> Result<Results, Error> {
-        let mut results = self.in_table.results();
+        let mut results = self.in_table.results().clone();
         self.unit = self.in_table.unit().into();
         if let Some(labels) = labels {
             labels.merge_into(

@@ -78,7 +78,7 @@ impl Bend {
     }
 }
 
-fn skewness(values: &[f64]) -> f64 {
+pub(crate) fn skewness(values: &[f64]) -> f64 {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
     let moment = |power| values.iter().map(|value| (value - mean).powi(power)).sum::<f64>() / count;

@@ -1,9 +1,18 @@
 //! What further labels would be worth.
 
 use crate::kernel::{Kernel, Weighted};
-use crate::{Error, Gp};
+use crate::posterior::{Moments, Posterior};
+use crate::{Bounds, Error, Gp};
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Col, Mat, MatRef, Par};
+use fewlabel_stats::normal_cdf;
+
+/// The variance is largest just where runs begin to fail, and the chances there are rough. So a gain
+/// counts by its chance to this further power.
+const CAUTION: f64 = 1.5;
+/// The share of a row's expected error that follows the errors on the labels near it.
+const LOCAL_SHARE: f64 = 0.5;
+const FEWEST_FOR_LOCAL_ERRORS: usize = 8;
 
 /// The joint uncertainty of some rows under the model's best member, as rows are committed to
 /// being measured. That needs no label: a measurement removes the same variance whatever it gives.
@@ -18,6 +27,8 @@ pub struct Design {
     variances: Vec<f64>,
     /// How far each row's prediction moves with the warped target.
     slopes: Vec<f64>,
+    /// Each row's chance of giving a value. Its error counts, and its label teaches, only that often.
+    chances: Vec<f64>,
     /// How many rows of the pool each reference row stands for.
     share: f64,
 }
@@ -25,15 +36,33 @@ pub struct Design {
 impl Design {
     /// Takes the rows `x`, of which the first `reference` stand for a pool of `pool` open rows.
     pub fn new(gp: &Gp, x: MatRef<'_, f64>, reference: usize, pool: usize) -> Result<Self, Error> {
-        let (member, reference) = (&gp.members[0], reference.min(x.nrows()));
-        let (posterior, kernel) = (&member.at_mode, member.at_mode.kernel.clone());
-        let rows = kernel.weigh(&member.view.embed(gp.space.standardise(x)?.as_ref()));
+        gp.space.check(x)?;
+        let member = &gp.members[0];
+        let reference = reference.min(x.nrows());
+        let posterior = &member.posteriors[0];
+        let kernel = posterior.kernel.clone();
+        let rows = kernel.weigh(&member.view.embed(x));
         let with_labels = posterior.covariances(&rows);
-        let slopes: Vec<f64> = (&with_labels * &posterior.weights)
-            .iter()
-            .map(|&mean| member.warp.slope(mean))
-            .collect();
         let (explained, variances) = posterior.explain(&rows, &with_labels);
+        let instrument = Bounds::of_instrument(&gp.used.readings);
+        let [low, high] = [instrument.low(), instrument.high()]
+            .map(|end| if end.is_finite() { member.warp.apply(end) } else { end });
+        let mut slopes = Vec::new();
+        let mut chances = Vec::new();
+        for (&mean, variance) in (&with_labels * &posterior.weights).iter().zip(&variances) {
+            let variance = ((variance + kernel.noise) * posterior.scale()).max(1e-12);
+            slopes.push(member.warp.slope(Moments { mean: mean.clamp(low, high), variance }));
+            chances.push(if instrument == Bounds::NONE {
+                1.0
+            } else {
+                normal_cdf((high - mean) / variance.sqrt())
+                    - normal_cdf((low - mean) / variance.sqrt())
+            });
+        }
+        slopes
+            .iter_mut()
+            .zip(local_misfits(posterior, &rows))
+            .for_each(|(slope, misfit)| *slope *= misfit.sqrt());
         let mut covariance = kernel.between(&rows, &rows, 0..reference);
         matmul(
             &mut covariance,
@@ -44,7 +73,12 @@ impl Design {
             Par::Seq,
         );
         let share = pool as f64 / reference.max(1) as f64;
-        Ok(Self { kernel, rows, explained, covariance, variances, slopes, share })
+        Ok(Self { kernel, rows, explained, covariance, variances, slopes, chances, share })
+    }
+
+    /// Takes each row's chance that a run gives any result.
+    pub fn weigh(&mut self, chances: &[f64]) {
+        self.chances.iter_mut().zip(chances).for_each(|(own, chance)| *own *= chance);
     }
 
     /// Each row's expected squared error, in arbitrary units that all methods here share.
@@ -52,7 +86,10 @@ impl Design {
         self.variances
             .iter()
             .zip(&self.slopes)
-            .map(|(variance, slope)| (variance + self.kernel.noise) * slope * slope)
+            .zip(&self.chances)
+            .map(|((variance, slope), chance)| {
+                (variance + self.kernel.noise) * slope * slope * chance
+            })
             .collect()
     }
 
@@ -61,16 +98,20 @@ impl Design {
     pub fn gains(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.variances.len()];
         for r in 0..self.covariance.ncols() {
-            let (weight, own) = (self.slopes[r].powi(2), sums[r]);
+            let weight = self.slopes[r].powi(2) * self.chances[r];
+            let own = sums[r];
             sums.iter_mut()
                 .zip(self.covariance.col_as_slice(r))
                 .for_each(|(sum, value)| *sum += weight * value * value);
             sums[r] = own;
         }
 
-        let parts = sums.into_iter().zip(&self.variances).zip(self.errors());
+        let parts = sums.into_iter().zip(&self.variances).zip(self.errors()).zip(&self.chances);
         parts
-            .map(|((sum, variance), own)| self.share * sum / (variance + self.kernel.noise) + own)
+            .map(|(((sum, variance), own), chance)| {
+                (chance * self.share * sum / (variance + self.kernel.noise) + own)
+                    * chance.powf(CAUTION)
+            })
             .collect()
     }
 
@@ -97,4 +138,37 @@ impl Design {
         }
         self.explained.push_col(update.as_ref());
     }
+}
+
+/// For each row, how much larger than the kernel expects the squared errors are around it. A kernel
+/// is the same everywhere, where a real response is flat in some places and steep in others.
+pub(crate) fn local_misfits(posterior: &Posterior, rows: &Weighted) -> Vec<f64> {
+    let labels = &posterior.labels;
+    let count = rows.squared_norms.len();
+    let misfit = |(i, left_out): (usize, Moments)| {
+        let variance = left_out.variance + labels.extra_noise[i] * posterior.scale();
+        ((left_out.mean - labels.values[i]).powi(2) / variance.max(1e-12)).min(9.0)
+    };
+    let misfits = Vec::from_iter(posterior.leave_one_out().into_iter().enumerate().map(misfit));
+    let mean = misfits.iter().sum::<f64>() / misfits.len() as f64;
+    if misfits.len() < FEWEST_FOR_LOCAL_ERRORS || mean == 0.0 {
+        return vec![1.0; count];
+    }
+    let dots =
+        fewlabel_linalg::product(posterior.rows.coordinates.as_ref(), rows.coordinates.transpose());
+    // Shepard's interpolation, with weights of the inverse fourth power of the distance.
+    let around = |row: usize| {
+        let distances = dots
+            .col_as_slice(row)
+            .iter()
+            .zip(&posterior.rows.squared_norms)
+            .map(|(dot, norm)| rows.squared_norms[row] + norm - 2.0 * dot);
+        let weights = distances.map(|squared| squared.max(1e-6).powi(-2));
+        let (sum, total) =
+            weights.zip(&misfits).fold((0.0, 0.0), |(sum, total), (weight, misfit)| {
+                (sum + weight * misfit, total + weight)
+            });
+        1.0 - LOCAL_SHARE + LOCAL_SHARE * sum / total / mean
+    };
+    (0..count).map(around).collect()
 }

@@ -6,8 +6,8 @@
 
 use crate::matern::matern;
 use crate::posterior::Posterior;
-use crate::priors::{CURVES, LINEAR, NOISE, RELEVANCES, ROUGHNESS, SMOOTH};
-use crate::space::{View, WAVES};
+use crate::priors::{CURVES, INVERSE_LENGTH, LINEAR, NOISE, RELEVANCES, ROUGH, SMOOTH};
+use crate::view::{View, WAVES};
 use faer::{Col, ColRef, Mat};
 use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;
@@ -38,13 +38,14 @@ impl Terms {
     }
 }
 
-pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
-    let (count, parameters) = (y.len(), RELEVANCES + view.relevances());
+pub(crate) fn slopes(view: &View, posterior: &Posterior) -> Slopes {
+    let count = posterior.weights.nrows();
+    let parameters = RELEVANCES + view.relevances();
     let mut terms = Terms {
         derivative_times_weights: Mat::zeros(count, parameters),
         traces: Col::zeros(parameters),
     };
-    let Posterior { kernel, rows, whitener, weights, quadratic_form } = posterior;
+    let Posterior { kernel, rows, whitener, weights, quadratic_form, labels } = posterior;
     let precision = product(whitener.transpose(), whitener.as_ref());
     terms.add(NOISE, kernel.noise, weights.as_ref(), precision.diagonal().column_vector().sum());
 
@@ -69,10 +70,10 @@ pub(crate) fn slopes(view: &View, posterior: &Posterior, y: &[f64]) -> Slopes {
         add_smooth_part(&mut terms, view, posterior, &precision);
     }
 
-    let sharpness = count as f64 / (2.0 * quadratic_form);
+    let sharpness = labels.count / (2.0 * quadratic_form);
     let along = terms.derivative_times_weights.transpose() * weights;
     // Profiling out the scale projects out the direction of the whitened labels.
-    let labels = whitener * ColRef::from_slice(y);
+    let labels = whitener * ColRef::from_slice(&labels.values);
     let whitened = product(whitener.as_ref(), terms.derivative_times_weights.as_ref());
     Slopes {
         gradient: Col::from_fn(parameters, |i| terms.traces[i] / 2.0 - sharpness * along[i]),
@@ -88,8 +89,10 @@ fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precis
     let Posterior { kernel, rows, weights, .. } = posterior;
     let (u, count) = (rows.coordinates.as_ref(), weights.nrows());
     let mut correlation = product(u, u.transpose());
-    let (mut slope, mut weighted_slope) = (Mat::zeros(count, count), precision.clone());
-    let (squared_roughness, mut trace) = (kernel.squared_roughness, 0.0);
+    let mut rough = Mat::<f64>::zeros(count, count);
+    let mut slope = Mat::zeros(count, count);
+    let mut weighted_slope = precision.clone();
+    let inverse_squared_length = kernel.inverse_squared_length;
     vectorised(
         #[inline(always)]
         || {
@@ -97,15 +100,25 @@ fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precis
                 let outputs =
                     slope.col_as_slice_mut(j).iter_mut().zip(weighted_slope.col_as_slice_mut(j));
                 let inputs = correlation.col_as_slice_mut(j).iter_mut().zip(&rows.squared_norms);
-                for ((value, norm), (slope, weighted)) in inputs.zip(outputs) {
-                    (*value, *slope) = matern(squared_roughness * (norm + other - 2.0 * *value));
+                for (((value, norm), rough), (slope, weighted)) in
+                    inputs.zip(rough.col_as_slice_mut(j)).zip(outputs)
+                {
+                    let matern = matern(inverse_squared_length * (norm + other - 2.0 * *value));
+                    *value = matern.smooth;
+                    *rough = matern.rough;
+                    *slope =
+                        kernel.smooth * matern.smooth_slope + kernel.rough * matern.rough_slope;
                     *weighted *= *slope;
                 }
-                trace += correlation.col(j).transpose() * precision.col(j);
             }
         },
     );
-    terms.add(SMOOTH, kernel.smooth, (&correlation * weights).as_ref(), trace);
+    for (parameter, variance, correlation) in
+        [(SMOOTH, kernel.smooth, &correlation), (ROUGH, kernel.rough, &rough)]
+    {
+        let trace = (0..count).map(|j| correlation.col(j).transpose() * precision.col(j)).sum();
+        terms.add(parameter, variance, (correlation * weights).as_ref(), trace);
+    }
 
     let moment = |power| {
         product(
@@ -116,14 +129,14 @@ fn add_smooth_part(terms: &mut Terms, view: &View, posterior: &Posterior, precis
     let (zeroth, first, second) = (&slope * weights, moment(1), moment(2));
     let (totals, mixed) =
         (&weighted_slope * Col::<f64>::ones(count), product(weighted_slope.as_ref(), u));
-    let factor = 2.0 * kernel.smooth * squared_roughness;
+    let factor = 2.0 * inverse_squared_length;
     for (j, u) in u.col_iter().enumerate() {
         let derivative_times_weights = Col::from_fn(count, |i| {
             u[i] * (u[i] * zeroth[i] - 2.0 * first[(i, j)]) + second[(i, j)]
         });
         let trace = (0..count).map(|i| 2.0 * u[i] * (u[i] * totals[i] - mixed[(i, j)])).sum();
         for parameter in
-            [ROUGHNESS].into_iter().chain(view.inputs.get(j).map(|input| RELEVANCES + input))
+            [INVERSE_LENGTH].into_iter().chain(view.inputs.get(j).map(|input| RELEVANCES + input))
         {
             terms.add(parameter, factor, derivative_times_weights.as_ref(), trace);
         }

@@ -3,12 +3,12 @@
 //! With u a row's coordinates and φ its waves, both times their input's relevance:
 //!
 //! ```text
-//! k = 10 + a·u·u′ + c·φ·φ′ + b·Matérn52(g·‖u − u′‖),   and noise of variance s
+//! k = 10 + a·u·u′ + c·φ·φ′ + b·Matérn52(g·‖u − u′‖) + h·exp(−√5·g·‖u − u′‖),   and noise of variance s
 //! ```
 
 use crate::matern::matern;
-use crate::priors::{CURVES, LINEAR, NOISE, RELEVANCES, ROUGHNESS, SMOOTH};
-use crate::space::{Embedded, View, WAVES};
+use crate::priors::{CURVES, INVERSE_LENGTH, LINEAR, NOISE, RELEVANCES, ROUGH, SMOOTH};
+use crate::view::{Embedded, View, WAVES};
 use faer::Mat;
 use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;
@@ -20,7 +20,8 @@ const CONSTANT: f64 = 10.0;
 pub(crate) struct Kernel {
     pub(crate) linear: f64,
     pub(crate) smooth: f64,
-    pub(crate) squared_roughness: f64,
+    pub(crate) rough: f64,
+    pub(crate) inverse_squared_length: f64,
     pub(crate) noise: f64,
     coordinate_weights: Vec<f64>,
     wave_weights: Vec<f64>,
@@ -43,7 +44,8 @@ impl Kernel {
         Self {
             linear: parameters[LINEAR],
             smooth: parameters[SMOOTH],
-            squared_roughness: parameters[ROUGHNESS].powi(2),
+            rough: parameters[ROUGH],
+            inverse_squared_length: parameters[INVERSE_LENGTH].powi(2),
             noise: parameters[NOISE],
             wave_weights: view
                 .curved
@@ -78,7 +80,7 @@ impl Kernel {
             product(a.as_ref(), b.subrows(columns.start, columns.len()).transpose())
         };
         let (dots, mut covariance) = (dot(&a.coordinates, &b.coordinates), dot(&a.waves, &b.waves));
-        let Self { linear, smooth, squared_roughness, .. } = *self;
+        let Self { linear, smooth, rough, inverse_squared_length, .. } = *self;
         vectorised(
             #[inline(always)]
             || {
@@ -86,8 +88,12 @@ impl Kernel {
                     let pairs = dots.col_as_slice(j).iter().zip(&a.squared_norms);
                     for (value, (dot, norm)) in covariance.col_as_slice_mut(j).iter_mut().zip(pairs)
                     {
-                        let correlation = matern(squared_roughness * (norm + other - 2.0 * dot)).0;
-                        *value += CONSTANT + linear * dot + smooth * correlation;
+                        let correlation =
+                            matern(inverse_squared_length * (norm + other - 2.0 * dot));
+                        *value += CONSTANT
+                            + linear * dot
+                            + smooth * correlation.smooth
+                            + rough * correlation.rough;
                     }
                 }
             },
@@ -105,7 +111,9 @@ impl Kernel {
     /// Each row's prior variance, without noise.
     pub(crate) fn variances(&self, rows: &Weighted) -> Vec<f64> {
         let norms = squared_row_norms(&rows.waves).into_iter().zip(&rows.squared_norms);
-        norms.map(|(waves, norm)| CONSTANT + self.linear * norm + self.smooth + waves).collect()
+        norms
+            .map(|(waves, norm)| CONSTANT + self.linear * norm + self.smooth + self.rough + waves)
+            .collect()
     }
 }
 

@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
+mod censoring;
 mod columns;
 mod design;
 mod evidence;
 mod kernel;
+mod labels;
 mod matern;
 mod member;
 mod mode;
@@ -11,15 +13,21 @@ mod model;
 mod outliers;
 mod posterior;
 mod priors;
+mod selection;
 mod space;
+mod spectrum;
 #[cfg(test)]
 mod tests;
+mod training;
+mod view;
 mod warp;
 
 pub use columns::guess_domain;
 pub use design::Design;
 pub use faer;
+pub use fewlabel_domain::{Bounds, Domain, Kind, Reading};
 pub use fewlabel_linalg::Error;
 pub use fewlabel_stats::{Level, Prediction};
 pub use model::Gp;
 pub use space::Space;
+pub use training::Task;

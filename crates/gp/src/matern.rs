@@ -1,13 +1,29 @@
-//! The Matérn 5/2 correlation, written so that a loop over it vectorises.
+//! The Matérn correlations, written so that a loop over them vectorises.
 
-/// The correlation at a squared distance, and its derivative by that squared distance.
+/// Two correlations at one squared distance, and their derivatives by that squared distance.
+#[derive(Clone, Copy)]
+pub(crate) struct Matern {
+    /// Of order 5/2.
+    pub(crate) smooth: f64,
+    pub(crate) smooth_slope: f64,
+    /// Of order 1/2, whose functions have kinks and cliffs.
+    pub(crate) rough: f64,
+    pub(crate) rough_slope: f64,
+}
+
 #[inline(always)]
-pub(crate) fn matern(squared_distance: f64) -> (f64, f64) {
-    // Rounding can leave the squared distance of two equal rows just below zero.
-    let squared = if squared_distance > 0.0 { 5.0 * squared_distance } else { 0.0 };
+pub(crate) fn matern(squared_distance: f64) -> Matern {
+    // Rounding leaves the squared distance of two equal rows near zero, on either side.
+    let are_apart = squared_distance > 1e-10;
+    let squared = if are_apart { 5.0 * squared_distance } else { 0.0 };
     let root = squared.sqrt();
     let decay = exp_of_minus(root);
-    ((1.0 + root + squared * (1.0 / 3.0)) * decay, (-5.0 / 6.0) * (1.0 + root) * decay)
+    Matern {
+        smooth: (1.0 + root + squared * (1.0 / 3.0)) * decay,
+        smooth_slope: (-5.0 / 6.0) * (1.0 + root) * decay,
+        rough: decay,
+        rough_slope: if are_apart { -2.5 * decay / root } else { 0.0 },
+    }
 }
 
 /// e⁻ˣ for x ≥ 0. The standard library's is a call, which no compiler vectorises.

@@ -6,9 +6,10 @@
 use crate::Error;
 use crate::evidence::slopes;
 use crate::kernel::Kernel;
+use crate::labels::Labels;
 use crate::posterior::Posterior;
 use crate::priors::RELEVANCES;
-use crate::space::{Embedded, View};
+use crate::view::{Embedded, View};
 use faer::linalg::solvers::{Llt, Solve};
 use faer::{Col, Mat, Scale, Side};
 use fewlabel_linalg::product;
@@ -27,14 +28,14 @@ const DRAW_SCALE: f64 = 0.6;
 pub(crate) struct Problem<'a> {
     pub(crate) view: &'a View,
     pub(crate) rows: &'a Embedded,
-    pub(crate) y: &'a [f64],
+    pub(crate) labels: &'a Labels,
 }
 
 pub(crate) struct Mode {
     pub(crate) z: Col<f64>,
     objective: f64,
     hessian: Hessian,
-    posterior: Posterior,
+    pub(crate) posterior: Posterior,
 }
 
 impl Problem<'_> {
@@ -48,7 +49,7 @@ impl Problem<'_> {
     }
 
     pub(crate) fn evaluate(&self, z: &Col<f64>) -> Result<(f64, Posterior), Error> {
-        let posterior = Posterior::new(self.kernel(z), self.rows, self.y)?;
+        let posterior = Posterior::new(self.kernel(z), self.rows, self.labels)?;
         Ok((posterior.loss() + z.squared_norm_l2() / 2.0, posterior))
     }
 
@@ -79,7 +80,7 @@ impl Problem<'_> {
         z: &Col<f64>,
         posterior: &Posterior,
     ) -> (Col<f64>, Mat<f64>) {
-        let mut slopes = slopes(self.view, posterior, self.y);
+        let mut slopes = slopes(self.view, posterior);
         for (i, column) in slopes.jacobian.col_iter_mut().enumerate() {
             let deviation = self.view.priors.of(i).log_deviation;
             column.iter_mut().for_each(|value| *value *= deviation);
@@ -88,9 +89,8 @@ impl Problem<'_> {
         (slopes.gradient, slopes.jacobian)
     }
 
-    /// Gauss-Newton steps from the prior mean, until one promises too little.
-    pub(crate) fn mode(&self) -> Result<Mode, Error> {
-        let mut z = self.prior_mean();
+    /// Gauss-Newton steps from `z`, until one promises too little.
+    pub(crate) fn mode(&self, mut z: Col<f64>) -> Result<Mode, Error> {
         let (mut objective, mut posterior) = self.evaluate(&z)?;
         let mut steps = 0;
         loop {
@@ -110,7 +110,7 @@ impl Problem<'_> {
 
     /// Pairs of draws from the normal approximation, on opposite sides of the mode. Where the
     /// approximation is too kind to a draw, it is pulled back.
-    pub(crate) fn draws(&self, mode: &Mode, pairs: usize) -> Result<Vec<Col<f64>>, Error> {
+    pub(crate) fn draws(&self, mode: &Mode, pairs: usize) -> Result<Vec<Posterior>, Error> {
         let mut rng = Seed::new(0).rng();
         // Signs go by rank and not by position, so that the order of inputs and labels cannot matter.
         let mut signs = |keys: &[f64]| {
@@ -134,7 +134,7 @@ impl Problem<'_> {
             for step in [-&step, step] {
                 draws.push(
                     self.search(&mode.z, &step, limit)?
-                        .map_or_else(|| mode.z.clone(), |found| found.0),
+                        .map_or_else(|| mode.posterior.clone(), |found| found.2),
                 );
             }
         }

@@ -1,10 +1,12 @@
 //! The fitted model: a mixture of members.
 
-use crate::member::{MOST_TO_LEARN_FROM, Member, ModelSelection};
+use crate::member::Member;
 use crate::posterior::Moments;
-use crate::{Error, Level, Prediction, Space, outliers};
+use crate::selection::{MOST_TO_LEARN_FROM, ModelSelection};
+use crate::training::TrainingSet;
+use crate::{Bounds, Error, Level, Prediction, Reading, Space, Task, outliers};
 use faer::{Mat, MatRef};
-use fewlabel_linalg::{Interrupt, select_rows};
+use fewlabel_linalg::Interrupt;
 use fewlabel_seed::Seed;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -22,30 +24,8 @@ pub struct Gp {
     pub(crate) members: Vec<Member>,
     /// The inputs of all labels.
     x: Mat<f64>,
-    used: TrainingSet,
+    pub(crate) used: TrainingSet,
     set_aside: Vec<usize>,
-}
-
-/// Some of the labels, in units of their largest magnitude, and their standardised inputs.
-#[derive(Clone, Debug)]
-struct TrainingSet {
-    positions: Vec<usize>,
-    unit: f64,
-    values: Vec<f64>,
-    x: Mat<f64>,
-}
-
-impl TrainingSet {
-    fn new(x: MatRef<'_, f64>, y: &[f64], positions: Vec<usize>) -> Self {
-        let unit = positions.iter().fold(f64::MIN_POSITIVE, |unit, &i| unit.max(y[i].abs()));
-        let values = positions.iter().map(|&i| y[i] / unit).collect();
-        Self { x: select_rows(x, &positions), positions, unit, values }
-    }
-
-    fn log_evidence(&self, selection: &ModelSelection) -> f64 {
-        let count = self.values.len().min(MOST_TO_LEARN_FROM);
-        selection.log_evidence(count) - count as f64 * self.unit.ln()
-    }
 }
 
 impl Gp {
@@ -56,51 +36,75 @@ impl Gp {
     ///
     /// Until there are two different labels, every prediction is a [guess](Prediction::guess).
     pub fn fit(space: &Space, x: MatRef<'_, f64>, y: &[f64]) -> Result<Self, Error> {
-        Error::check_targets(x.nrows(), y)?;
-        let standardised = space.standardise(x)?;
-        let mut positions = Vec::from_iter(0..y.len());
+        Self::fit_readings(
+            space,
+            x,
+            &Vec::from_iter(y.iter().copied().map(Reading::Exact)),
+            Task::Quantity(Bounds::NONE),
+        )
+    }
+
+    /// The same for readings, some of which may be limits. Give a row once for each of its readings.
+    pub fn fit_readings(
+        space: &Space,
+        x: MatRef<'_, f64>,
+        readings: &[Reading],
+        task: Task,
+    ) -> Result<Self, Error> {
+        let y = Vec::from_iter(readings.iter().map(|reading| reading.number()));
+        Error::check_targets(x.nrows(), &y)?;
+        space.check(x)?;
+        let mut suspects = if task == Task::Sign { Vec::new() } else { outliers::suspects(x, &y) };
+        suspects.retain(|&i| readings[i].exact().is_some());
+        let mut others = Vec::from_iter((0..y.len()).filter(|i| !suspects.contains(i)));
         if y.len() > MOST_TO_LEARN_FROM {
-            positions.shuffle(&mut Seed::new(0).rng());
+            others.shuffle(&mut Seed::new(0).rng());
         }
-        let select = |first: &[usize], left_out: &[usize]| {
-            let rest = positions.iter().filter(|i| !left_out.contains(i));
-            let labels = TrainingSet::new(
-                standardised.as_ref(),
-                y,
-                first.iter().chain(rest).copied().take(Self::MOST_LABELS).collect(),
-            );
-            ModelSelection::new(space, labels.x.as_ref(), &labels.values)
-                .map(|selection| (labels, selection))
+        let set = |first: &[usize], most: usize| {
+            TrainingSet::new(
+                x,
+                readings,
+                first.iter().chain(&others).copied().take(most).collect(),
+                task,
+            )
         };
-        let mut set_aside = outliers::suspects(x, y);
-        let (mut used, mut selection) = select(&[], &set_aside)?;
-        // Among hundreds of labels, one that stands so far apart is set aside without a hearing.
-        if !set_aside.is_empty() && y.len() <= MOST_TO_LEARN_FROM {
-            let (all, with_outliers) = select(&set_aside, &set_aside)?;
-            if all.log_evidence(&with_outliers)
-                > used.log_evidence(&selection) + outliers::log_density(y, &set_aside)
+        let mut used = set(&suspects, Self::MOST_LABELS);
+        let mut selection = ModelSelection::new(space, &used)?;
+        let mut set_aside = Vec::new();
+        if !suspects.is_empty() {
+            // Both explanations are judged on the same labels, however many there are.
+            let heard = set(&[], MOST_TO_LEARN_FROM - suspects.len());
+            let without = ModelSelection::new(space, &heard)?;
+            if without.log_evidence(&heard) + outliers::log_density(&y, &suspects)
+                >= selection.log_evidence(&used)
             {
-                (used, selection, set_aside) = (all, with_outliers, Vec::new());
+                used = set(&[], Self::MOST_LABELS);
+                selection = if used.positions == heard.positions {
+                    without
+                } else {
+                    ModelSelection::new(space, &used)?
+                };
+                set_aside = suspects;
             }
         }
-        let members = selection.members(used.x.as_ref(), &used.values)?;
-        Ok(Self { space: space.clone(), members, x: x.to_owned(), used, set_aside })
+        Ok(Self {
+            space: space.clone(),
+            members: selection.members(&used)?,
+            x: x.to_owned(),
+            used,
+            set_aside,
+        })
     }
 
     /// A prediction for each row of `x`.
     pub fn predict(&self, x: MatRef<'_, f64>, level: Level) -> Result<Vec<Prediction>, Error> {
-        Error::check_count("columns", self.x.ncols(), x.ncols())?;
-        if x.nrows() > 0 {
-            fewlabel_linalg::check_matrix(x)?;
-        }
+        self.space.check(x)?;
         let t_quantile = self.t_quantile(level);
         let mut predictions = vec![Prediction::guess(0.0); x.nrows()];
         predictions.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, out)| {
             Interrupt::check()?;
-            let rows = self.space.standardise(x.subrows(block * BLOCK_ROWS, out.len()))?;
-            out.copy_from_slice(
-                &self.mix(t_quantile, |member| member.predict(&member.view.embed(rows.as_ref()))),
-            );
+            let rows = x.subrows(block * BLOCK_ROWS, out.len());
+            out.copy_from_slice(&self.mix(t_quantile, |member| member.predict(rows)));
             Ok::<_, Error>(())
         })?;
         Ok(predictions)
@@ -109,8 +113,7 @@ impl Gp {
     /// For each label, what the others predict for its row, at the same hyperparameters.
     pub fn leave_one_out(&self, level: Level) -> Result<Vec<Prediction>, Error> {
         let mut predictions = self.predict(self.x.as_ref(), level)?;
-        let left_out =
-            self.mix(self.t_quantile(level), |member| member.leave_one_out(&self.used.values));
+        let left_out = self.mix(self.t_quantile(level), Member::leave_one_out);
         self.used
             .positions
             .iter()
@@ -126,18 +129,19 @@ impl Gp {
     }
 
     fn t_quantile(&self, level: Level) -> f64 {
-        level.reach(self.used.values.len() as f64 - 1.0) * WIDENING
+        level.reach(self.used.readings.len() as f64 - 1.0) * WIDENING
     }
 
     fn mix(&self, t_quantile: f64, moments: impl Fn(&Member) -> Vec<Moments>) -> Vec<Prediction> {
-        let TrainingSet { values, unit, .. } = &self.used;
+        let TrainingSet { numbers: values, unit, .. } = &self.used;
         let each: Vec<Vec<Moments>> = self.members.iter().map(moments).collect();
-        if values.iter().all(|&value| value == values[0]) {
+        if self.used.is_constant() {
             return vec![
                 Prediction::guess(values.first().map_or(0.0, |value| value * unit));
                 each[0].len()
             ];
         }
+        let bounds = self.used.bounds();
         let mut parts = Vec::new();
         let mixed = |row: usize| {
             parts.clear();
@@ -145,8 +149,13 @@ impl Gp {
                 (member.weight, member.warp.undo(moments[row], t_quantile))
             }));
             let mixture = mixture(&parts, t_quantile);
-            Prediction::new(mixture.value, WIDENING * mixture.deviation, mixture.low, mixture.high)
-                .times(*unit)
+            Prediction::new(
+                mixture.value,
+                WIDENING * mixture.deviation,
+                bounds.clamp(mixture.low),
+                bounds.clamp(mixture.high),
+            )
+            .times(*unit)
         };
         (0..each[0].len()).map(mixed).collect()
     }

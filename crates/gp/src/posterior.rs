@@ -2,7 +2,8 @@
 
 use crate::Error;
 use crate::kernel::{Kernel, Weighted, squared_row_norms};
-use crate::space::Embedded;
+use crate::labels::Labels;
+use crate::view::Embedded;
 use faer::linalg::triangular_inverse::invert_lower_triangular;
 use faer::{Col, ColRef, Mat, Par, Side};
 use fewlabel_linalg::{Interrupt, product};
@@ -24,13 +25,17 @@ pub(crate) struct Posterior {
     pub(crate) weights: Col<f64>,
     /// yᵀK⁻¹y, from which the overall scale follows.
     pub(crate) quadratic_form: f64,
+    pub(crate) labels: Labels,
 }
 
 impl Posterior {
-    pub(crate) fn new(kernel: Kernel, rows: &Embedded, y: &[f64]) -> Result<Self, Error> {
+    pub(crate) fn new(kernel: Kernel, rows: &Embedded, labels: &Labels) -> Result<Self, Error> {
         Interrupt::check()?;
         let rows = kernel.weigh(rows);
-        let factors = kernel.among(&rows).llt(Side::Lower).map_err(|_| Error::IllConditioned)?;
+        let y = &labels.values;
+        let mut covariance = kernel.among(&rows);
+        labels.extra_noise.iter().enumerate().for_each(|(i, noise)| covariance[(i, i)] += noise);
+        let factors = covariance.llt(Side::Lower).map_err(|_| Error::IllConditioned)?;
         let mut whitener = Mat::zeros(y.len(), y.len());
         invert_lower_triangular(whitener.as_mut(), factors.L(), Par::Seq);
         let whitened = &whitener * ColRef::from_slice(y);
@@ -40,13 +45,14 @@ impl Posterior {
             kernel,
             rows,
             whitener,
+            labels: labels.clone(),
         })
     }
 
     /// The negative logarithm of the labels' density at the best overall scale, less a constant
     /// that depends on their number alone.
     pub(crate) fn loss(&self) -> f64 {
-        let count = self.weights.nrows() as f64;
+        let count = self.labels.count;
         let log_root_determinant: f64 =
             self.whitener.diagonal().column_vector().iter().map(|value| -value.ln()).sum();
         count / 2.0 * (self.quadratic_form / count).ln() + log_root_determinant
@@ -54,7 +60,7 @@ impl Posterior {
 
     /// The factor that all variances of the kernel are to be multiplied by.
     pub(crate) fn scale(&self) -> f64 {
-        self.quadratic_form / (self.weights.nrows() as f64 - 1.0).max(1.0)
+        self.quadratic_form / (self.labels.count - 1.0).max(1.0)
     }
 
     /// The covariance of each of `rows` with each label.
@@ -83,7 +89,7 @@ impl Posterior {
     }
 
     /// What the other labels predict for each label, in closed form.
-    pub(crate) fn leave_one_out(&self, y: &[f64]) -> Vec<Moments> {
+    pub(crate) fn leave_one_out(&self) -> Vec<Moments> {
         let moments = |(i, label): (usize, &f64)| {
             let precision = self.whitener.col(i).squared_norm_l2();
             let weight = self.weights[i];
@@ -91,11 +97,10 @@ impl Posterior {
                 (self.quadratic_form - weight * weight / precision).max(0.0);
             Moments {
                 mean: label - weight / precision,
-                variance: quadratic_form_of_the_others
-                    / (y.len() as f64 - 2.0).max(1.0)
-                    / precision,
+                variance: quadratic_form_of_the_others / (self.labels.count - 2.0).max(1.0)
+                    * (precision.recip() - self.labels.extra_noise[i]).max(self.kernel.noise),
             }
         };
-        y.iter().enumerate().map(moments).collect()
+        self.labels.values.iter().enumerate().map(moments).collect()
     }
 }

@@ -4,9 +4,10 @@
 pub(crate) const LINEAR: usize = 0;
 pub(crate) const SMOOTH: usize = 1;
 pub(crate) const CURVES: usize = 2;
-pub(crate) const ROUGHNESS: usize = 3;
+pub(crate) const INVERSE_LENGTH: usize = 3;
 pub(crate) const NOISE: usize = 4;
-pub(crate) const RELEVANCES: usize = 5;
+pub(crate) const ROUGH: usize = 5;
+pub(crate) const RELEVANCES: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prior {
@@ -30,20 +31,22 @@ impl Prior {
 pub(crate) struct Priors {
     linear: Prior,
     smooth: Prior,
+    rough: Prior,
     curves: Prior,
-    roughness: Prior,
+    inverse_length: Prior,
     noise: Prior,
     relevance: Prior,
 }
 
 impl Priors {
-    /// A line, a sum of curves and any smooth function, with a relevance for each input.
+    /// A line, a sum of curves and any smooth or rough function, with a relevance for each input.
     pub(crate) const FULL: Self = Self {
         linear: Prior { median: 0.3, log_deviation: 1.5 },
-        smooth: Prior { median: 0.5, log_deviation: 1.5 },
+        smooth: Prior { median: 0.8, log_deviation: 1.5 },
+        rough: Prior { median: 0.1, log_deviation: 1.5 },
         curves: Prior { median: 0.05, log_deviation: 2.0 },
-        roughness: Prior { median: 0.6, log_deviation: 0.7 },
-        noise: Prior { median: 0.15, log_deviation: 1.5 },
+        inverse_length: Prior { median: 0.7, log_deviation: 0.7 },
+        noise: Prior { median: 0.08, log_deviation: 1.5 },
         relevance: Prior { median: 1.0, log_deviation: 0.8 },
     };
 
@@ -51,8 +54,9 @@ impl Priors {
     pub(crate) const LINE: Self = Self {
         linear: Prior { median: 1.0, log_deviation: 1.5 },
         smooth: Prior::ABSENT,
+        rough: Prior::ABSENT,
         curves: Prior::ABSENT,
-        roughness: Prior::UNUSED,
+        inverse_length: Prior::UNUSED,
         noise: Prior { median: 0.02, log_deviation: 3.5 },
         relevance: Prior::UNUSED,
     };
@@ -65,8 +69,9 @@ impl Priors {
         match parameter {
             LINEAR => self.linear,
             SMOOTH => self.smooth,
+            ROUGH => self.rough,
             CURVES => self.curves,
-            ROUGHNESS => self.roughness,
+            INVERSE_LENGTH => self.inverse_length,
             NOISE => self.noise,
             _ => self.relevance,
         }

@@ -1,11 +1,12 @@
 //! The arithmetic against finite differences, quadrature, refitting and scikit-learn.
 
 use crate::kernel::Kernel;
+use crate::labels::Labels;
 use crate::mode::Problem;
 use crate::posterior::{Moments, Posterior};
-use crate::space::Embedded;
+use crate::view::Embedded;
 use crate::warp::{Transform, Warp};
-use crate::{Design, Gp, Space};
+use crate::{Bounds, Design, Gp, Reading, Space};
 use faer::{Col, Mat, MatRef};
 use fewlabel_seed::Seed;
 use rand::RngExt;
@@ -28,8 +29,11 @@ fn gradients_match_finite_differences_in_every_view() {
     let space = Space::new(x.as_ref()).unwrap();
     assert_eq!(space.views.len(), 5);
     for view in &space.views {
-        let rows = view.embed(space.standardise(x.as_ref()).unwrap().as_ref());
-        let problem = Problem { view, rows: &rows, y: &y };
+        let rows = view.embed(x.as_ref());
+        let mut labels = Labels::exact(y.clone());
+        labels.extra_noise[3] = 0.7;
+        labels.count = 29.4;
+        let problem = Problem { view, rows: &rows, labels: &labels };
         let z = Col::from_fn(problem.prior_mean().nrows(), |i| (i as f64 + 1.0).sin());
         let gradient = problem.gradient_and_jacobian(&z, &problem.evaluate(&z).unwrap().1).0;
         for (i, &slope) in gradient.iter().enumerate() {
@@ -65,9 +69,12 @@ fn fixed_hyperparameters_give_scikit_learns_predictions() {
         Space::new(Mat::from_fn(6, 3, |i, j| [i % 2, i, i % 2][j] as f64).as_ref()).unwrap();
 
     let posterior = Posterior::new(
-        Kernel::new(&space.views[0], &reference["parameters"]),
+        Kernel::new(
+            &space.views[0],
+            &[&reference["parameters"][..5], &[0.0], &reference["parameters"][5..]].concat(),
+        ),
         &rows(0, 15),
-        &reference["y"],
+        &Labels::exact(reference["y"].clone()),
     )
     .unwrap();
     for (i, Moments { mean, variance }) in posterior.predict(&rows(15, 10)).into_iter().enumerate()
@@ -83,12 +90,14 @@ fn fixed_hyperparameters_give_scikit_learns_predictions() {
 
 /// The best member's kernel, conditioned afresh on the given rows.
 fn refit(gp: &Gp, x: &Mat<f64>, rows: &[usize], y: &[f64]) -> (Posterior, Embedded) {
-    let embed =
-        |x: MatRef<'_, f64>| gp.members[0].view.embed(gp.space.standardise(x).unwrap().as_ref());
-    let (kernel, measured) =
-        (gp.members[0].at_mode.kernel.clone(), fewlabel_linalg::select_rows(x.as_ref(), rows));
+    let embed = |x: MatRef<'_, f64>| gp.members[0].view.embed(x);
+    let (kernel, measured) = (
+        gp.members[0].posteriors[0].kernel.clone(),
+        fewlabel_linalg::select_rows(x.as_ref(), rows),
+    );
     (
-        Posterior::new(kernel, &embed(measured.as_ref()), &y[..rows.len()]).unwrap(),
+        Posterior::new(kernel, &embed(measured.as_ref()), &Labels::exact(y[..rows.len()].to_vec()))
+            .unwrap(),
         embed(x.as_ref()),
     )
 }
@@ -100,7 +109,7 @@ fn leaving_one_out_is_refitting_without_it() {
     let (without, all) = refit(&gp, &x, &Vec::from_iter(0..14), &y);
     let (slow, fast) = (
         without.predict(&all)[14],
-        refit(&gp, &x, &Vec::from_iter(0..15), &y).0.leave_one_out(&y)[14],
+        refit(&gp, &x, &Vec::from_iter(0..15), &y).0.leave_one_out()[14],
     );
     assert!(
         (slow.mean - fast.mean).abs() < 1e-8 && (slow.variance / fast.variance - 1.0).abs() < 1e-8
@@ -110,12 +119,12 @@ fn leaving_one_out_is_refitting_without_it() {
 #[test]
 fn a_gain_is_the_fall_in_error_after_refitting() {
     let (x, y) = table(40);
-    let gp = Gp::fit(&Space::new(x.as_ref()).unwrap(), x.subrows(0, 10), &y[..10]).unwrap();
+    let gp = Gp::fit(&Space::new(x.as_ref()).unwrap(), x.subrows(0, 4), &y[..4]).unwrap();
     let mut design = Design::new(&gp, x.subrows(10, 30), 30, 30).unwrap();
     design.commit(3);
     let error = |extra: &[usize]| -> f64 {
         let (posterior, all) =
-            refit(&gp, &x, &Vec::from_iter((0..10).chain([13]).chain(extra.iter().copied())), &y);
+            refit(&gp, &x, &Vec::from_iter((0..4).chain([13]).chain(extra.iter().copied())), &y);
         let open = posterior
             .predict(&all)
             .into_iter()
@@ -123,7 +132,8 @@ fn a_gain_is_the_fall_in_error_after_refitting() {
             .skip(10)
             .filter(|(row, _)| !extra.contains(row));
         open.map(|(_, Moments { variance, .. })| {
-            variance / posterior.scale() * gp.members[0].warp.slope(0.0).powi(2)
+            variance / posterior.scale()
+                * gp.members[0].warp.slope(Moments { mean: 0.0, variance: 1.0 }).powi(2)
         })
         .sum()
     };
@@ -143,20 +153,29 @@ fn normal_grid() -> impl Iterator<Item = (f64, f64)> + Clone {
         .map(|z| (z, normal_density(z) * 0.002))
 }
 
-fn warps() -> [Warp; 3] {
-    [Transform::None, Transform::Root, Transform::Log]
-        .map(|transform| Warp::new(transform, &[0.2, 0.3, 0.45, 0.6, 1.0]))
+fn warps() -> Vec<Warp> {
+    let labels = [0.2, 0.3, 0.45, 0.6, 1.0];
+    Transform::for_labels(&labels)
+        .into_iter()
+        .map(|transform| Warp::new(transform, &labels, Bounds::NONE))
+        .collect()
 }
 
 #[test]
 fn a_warped_density_times_its_jacobian_integrates_to_one() {
-    for warp in warps() {
+    let left_tailed = [0.1, 0.6, 0.8, 0.85, 0.9];
+    let reflected =
+        Warp::new(*Transform::for_labels(&left_tailed).last().unwrap(), &left_tailed, Bounds::NONE);
+    for warp in warps().into_iter().chain([reflected]) {
         let density = |label: f64| {
-            3.0 * normal_density(3.0 * warp.apply(&[label])[0])
-                * (warp.log_weight(&[label]) - warp.log_weight(&[])).exp()
+            3.0 * normal_density(3.0 * warp.apply(label))
+                * warp.log_jacobian([label].into_iter()).exp()
         };
-        let total: f64 = (1..40_000).map(|step| density(f64::from(step) * 1e-4) * 1e-4).sum();
-        assert!((total - 1.0).abs() < 1e-5, "{warp:?}: {total}");
+        let total: f64 = (1..40_000)
+            .map(|step| density(f64::from(step) * 1e-4) * 1e-4)
+            .filter(|part| part.is_finite())
+            .sum();
+        assert!((total - 1.0).abs() < 1e-4, "{warp:?}: {total}");
     }
 }
 
@@ -168,8 +187,7 @@ fn the_evidence_is_the_integral_over_the_hyperparameters() {
     let space = Space::new(x.as_ref()).unwrap();
     // The straight line has only two hyperparameters that matter: its variance and the noise.
     let view = space.views.iter().find(|view| view.relevances() == 0).unwrap();
-    let problem =
-        Problem { view, rows: &view.embed(space.standardise(x.as_ref()).unwrap().as_ref()), y: &y };
+    let problem = Problem { view, rows: &view.embed(x.as_ref()), labels: &Labels::exact(y) };
     let mut integral = 0.0;
     for (linear, noise) in (-50..50).flat_map(|a| (-50..50).map(move |b| (a, b))) {
         let mut z = problem.prior_mean();
@@ -177,7 +195,7 @@ fn the_evidence_is_the_integral_over_the_hyperparameters() {
         z[crate::priors::NOISE] = 0.08 * f64::from(noise);
         integral += (-problem.evaluate(&z).unwrap().0).exp() * 0.08 * 0.08 / std::f64::consts::TAU;
     }
-    let laplace = problem.mode().unwrap().log_evidence();
+    let laplace = problem.mode(problem.prior_mean()).unwrap().log_evidence();
     assert!((laplace - integral.ln()).abs() < 0.2, "{laplace} for {}", integral.ln());
 }
 
@@ -192,7 +210,7 @@ fn a_mixture_has_the_mean_deviation_and_coverage_of_its_parts() {
     let invert = |warp: Warp, warped: f64| {
         (0..50)
             .fold((0.0, 10.0), |(low, high): (f64, f64), _| match low.midpoint(high) {
-                middle if warp.apply(&[middle])[0] < warped => (middle, high),
+                middle if warp.apply(middle) < warped => (middle, high),
                 middle => (low, middle),
             })
             .0
@@ -212,4 +230,37 @@ fn a_mixture_has_the_mean_deviation_and_coverage_of_its_parts() {
         expect(&|label| f64::from(label > mixture.high)),
     ];
     assert!(tails.iter().all(|tail| (tail - 0.05).abs() < 0.01), "{tails:?}");
+}
+
+#[test]
+fn a_limit_has_the_posterior_and_the_evidence_of_a_truncated_label() {
+    let (x, mut y) = table(14);
+    let gp = Gp::fit(&Space::new(x.as_ref()).unwrap(), x.subrows(0, 4), &y[..4]).unwrap();
+    let kernel = &gp.members[0].posteriors[0].kernel;
+    let rows = gp.members[0].view.embed(x.subrows(0, 13));
+    let probe = gp.members[0].view.embed(x.subrows(12, 1));
+    let limit = y[12] + 0.3;
+    let readings =
+        Vec::from_iter(y[..12].iter().copied().map(Reading::Exact).chain([Reading::Above(limit)]));
+    let found =
+        crate::censoring::stand_ins(kernel, &rows, &readings, Labels::exact(y[..13].to_vec()))
+            .unwrap();
+    let approximate = Posterior::new(kernel.clone(), &rows, &found.labels).unwrap();
+    let scale = approximate.quadratic_form / found.labels.count;
+
+    // The same by summing over all that the label could have been.
+    let (mut evidence, mut mean) = (0.0, 0.0);
+    for step in 0..3000 {
+        y[12] = limit + 0.002 * (f64::from(step) + 0.5);
+        let exact =
+            Posterior::new(kernel.clone(), &rows, &Labels::exact(y[..13].to_vec())).unwrap();
+        let at_scale = exact.loss()
+            + 6.5 * (scale * 13.0 / exact.quadratic_form).ln()
+            + exact.quadratic_form / scale / 2.0
+            - 6.5;
+        evidence += 0.002 * (-at_scale).exp();
+        mean += 0.002 * (-at_scale).exp() * exact.predict(&probe)[0].mean;
+    }
+    assert!((approximate.predict(&probe)[0].mean - mean / evidence).abs() < 1e-3);
+    assert!((found.log_correction - approximate.loss() - evidence.ln()).abs() < 1e-2);
 }

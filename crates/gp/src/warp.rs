@@ -1,16 +1,100 @@
 //! Transforms of the target.
 
-use crate::Prediction;
 use crate::posterior::Moments;
+use crate::{Bounds, Prediction};
 
 /// The logarithm of the prior odds of using a transform, against using none.
 const LOG_PRIOR_ODDS: f64 = -2.0;
+/// From this skewness on, the labels have a tail to pull in.
+const SKEWED: f64 = 0.4;
+/// The logarithm of such labels ends this share of their range beyond the last on the short side.
+const ORIGIN_MARGIN: f64 = 0.15;
+/// Labels that include zero are shifted by at least this share of their mean.
+const LEAST_SHIFT: f64 = 0.02;
+/// A guess that the model is unsure of reaches this many headrooms for each standard deviation.
+const HEADROOMS: f64 = 1.5;
+/// The positive nodes of Gauss-Hermite quadrature of order 8 for the standard normal, with their weights.
+const NODES: [(f64, f64); 4] = [
+    (0.539_079_811_351_375_1, 0.373_012_257_679_077_36),
+    (1.636_519_042_435_108, 0.117_239_907_661_759_04),
+    (2.802_485_861_287_541_6, 0.009_635_220_120_788_256),
+    (4.144_547_186_125_894, 0.000_112_614_538_375_367_84),
+];
+
+/// A curve that keeps the order of the labels, and pulls in their long tail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Transform {
+    shape: Shape,
+    /// 1 for a tail on the right, −1 for one on the left.
+    side: f64,
+    /// The label at which the root or the logarithm ends.
+    origin: f64,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Transform {
-    None,
+enum Shape {
+    Straight,
     Root,
     Log,
+}
+
+impl Transform {
+    pub(crate) const NONE: Self = Self { shape: Shape::Straight, side: 1.0, origin: 0.0 };
+
+    /// The transforms that are worth trying on labels that are not all equal.
+    pub(crate) fn for_labels(labels: &[f64]) -> Vec<Self> {
+        let low = labels.iter().copied().fold(f64::MAX, f64::min);
+        let high = labels.iter().copied().fold(f64::MIN, f64::max);
+        let skew = crate::columns::skewness(labels);
+        let margin = ORIGIN_MARGIN * (high - low);
+        let mut transforms = vec![Self::NONE];
+        // Over a narrow span, the root and the logarithm are all but straight.
+        let spans_widely = low >= 0.0 && high > 1.5 * low;
+        if spans_widely {
+            let smallest = labels.iter().copied().filter(|&label| label > 0.0).fold(high, f64::min);
+            let mean = labels.iter().sum::<f64>() / labels.len() as f64;
+            let origin = if low > 0.0 { 0.0 } else { -(smallest / 2.0).max(LEAST_SHIFT * mean) };
+            transforms.extend([Shape::Root, Shape::Log].map(|shape| Self {
+                shape,
+                side: 1.0,
+                origin,
+            }));
+        }
+        if skew < -SKEWED {
+            transforms.push(Self { shape: Shape::Log, side: -1.0, origin: high + margin });
+        } else if skew > SKEWED && (low < 0.0 || low > 2.0 * margin) {
+            transforms.push(Self { shape: Shape::Log, side: 1.0, origin: low - margin });
+        }
+        transforms
+    }
+
+    /// All of these work with the tail on the right.
+    fn apply(self, label: f64) -> f64 {
+        let distance = self.side * (label - self.origin);
+        match self.shape {
+            Shape::Straight => distance,
+            Shape::Root => distance.max(0.0).sqrt(),
+            Shape::Log => distance.max(f64::MIN_POSITIVE).ln(),
+        }
+    }
+
+    fn undo(self, value: f64) -> f64 {
+        let distance = match self.shape {
+            Shape::Straight => value,
+            Shape::Root => value.max(0.0).powi(2),
+            Shape::Log => value.min(230.0).exp(),
+        };
+        self.origin + self.side * distance
+    }
+
+    /// The size of the slope of [`Self::undo`].
+    fn slope(self, value: f64) -> f64 {
+        match self.shape {
+            Shape::Straight => 1.0,
+            Shape::Root => 2.0 * value.max(0.0),
+            Shape::Log => value.min(230.0).exp(),
+        }
+    }
 }
 
 /// A transform, followed by centring and scaling.
@@ -19,102 +103,116 @@ pub(crate) struct Warp {
     transform: Transform,
     centre: f64,
     spread: f64,
-    /// Undoing a transform magnifies extrapolation, so it stops a little above the top label.
-    ceiling: f64,
-}
-
-impl Transform {
-    /// The transforms that the labels allow.
-    pub(crate) fn for_labels(labels: &[f64]) -> &'static [Self] {
-        if labels.iter().all(|&label| label > 0.0) {
-            &[Self::None, Self::Root, Self::Log]
-        } else {
-            &[Self::None]
-        }
-    }
-
-    fn apply(self, label: f64) -> f64 {
-        match self {
-            Self::None => label,
-            Self::Root => label.sqrt(),
-            Self::Log => label.ln(),
-        }
-    }
-
-    fn undo(self, value: f64) -> f64 {
-        match self {
-            Self::None => value,
-            Self::Root => value.max(0.0).powi(2),
-            Self::Log => value.exp(),
-        }
-    }
-
-    /// The slope of [`Self::undo`].
-    fn slope(self, value: f64) -> f64 {
-        match self {
-            Self::None => 1.0,
-            Self::Root => 2.0 * value.max(0.0),
-            Self::Log => value.exp(),
-        }
-    }
+    /// The transformed label that lies farthest out in the tail.
+    top: f64,
+    /// How far it lies beyond the bulk. Labels that crowd at the top, as yields do, leave little.
+    headroom: f64,
+    bounds: Bounds,
 }
 
 impl Warp {
     /// Takes labels within ±1, whose squares cannot overflow.
-    pub(crate) fn new(transform: Transform, labels: &[f64]) -> Self {
+    pub(crate) fn new(transform: Transform, labels: &[f64], bounds: Bounds) -> Self {
         let values = || labels.iter().map(|&label| transform.apply(label));
         let count = labels.len().max(1) as f64;
         let centre = values().sum::<f64>() / count;
         let spread = (values().map(|value| (value - centre).powi(2)).sum::<f64>() / count).sqrt();
-        let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
-        let ceiling =
-            if transform == Transform::None { f64::INFINITY } else { high + (high - low) / 4.0 };
-        Self { transform, centre, spread: if spread > 0.0 { spread } else { 1.0 }, ceiling }
+        let spread = if spread > 0.0 { spread } else { 1.0 };
+        let quantile =
+            |share| fewlabel_stats::quantile(&Vec::from_iter(values()), share).unwrap_or(0.0);
+        let top = quantile(1.0);
+        Self {
+            transform,
+            centre,
+            spread,
+            top,
+            headroom: (top - quantile(0.85)).max(0.05 * spread),
+            bounds,
+        }
     }
 
-    pub(crate) fn apply(&self, labels: &[f64]) -> Vec<f64> {
-        labels
-            .iter()
-            .map(|&label| (self.transform.apply(label) - self.centre) / self.spread)
-            .collect()
+    pub(crate) fn apply(&self, label: f64) -> f64 {
+        self.transform.side * (self.transform.apply(label) - self.centre) / self.spread
     }
 
-    /// What to add to the log density of the warped labels to get that of the labels, and the
-    /// log prior of the transform.
-    pub(crate) fn log_weight(&self, labels: &[f64]) -> f64 {
-        let stretch =
-            |&label: &f64| (self.transform.slope(self.transform.apply(label)) * self.spread).ln();
-        let prior = if self.transform == Transform::None { 0.0 } else { LOG_PRIOR_ODDS };
-        prior - labels.iter().map(stretch).sum::<f64>()
+    /// What to add to the log density of the warped labels to get that of the labels.
+    pub(crate) fn log_jacobian(&self, labels: impl Iterator<Item = f64>) -> f64 {
+        -labels
+            .map(|label| (self.transform.slope(self.transform.apply(label)) * self.spread).ln())
+            .sum::<f64>()
     }
 
-    fn unscale(&self, mean: f64) -> f64 {
-        (self.centre + self.spread * mean).min(self.ceiling)
+    pub(crate) fn log_prior_odds(&self) -> f64 {
+        if self.transform == Transform::NONE { 0.0 } else { LOG_PRIOR_ODDS }
     }
 
-    /// How far a prediction moves when the warped one moves from `mean`.
-    pub(crate) fn slope(&self, mean: f64) -> f64 {
-        self.spread * self.transform.slope(self.unscale(mean))
+    /// The moments before scaling, with the tail on the right.
+    fn unscale(&self, moments: Moments) -> (f64, f64) {
+        (
+            self.centre + self.transform.side * self.spread * moments.mean,
+            self.spread * moments.variance.sqrt(),
+        )
+    }
+
+    /// Undoing a transform magnifies a guess beyond the top label. So a trend goes on there only as
+    /// far as the model is sure of it, or the labels leave room for it.
+    fn damped(&self, centre: f64, deviation: f64) -> f64 {
+        if centre <= self.top || self.transform.shape == Shape::Straight {
+            return centre;
+        }
+        self.top + (centre - self.top) / (deviation / (HEADROOMS * self.headroom)).hypot(1.0)
+    }
+
+    /// The step in the transformed value that multiplies its distance from the origin by about e.
+    fn e_fold(&self, at: f64) -> f64 {
+        if self.transform.shape == Shape::Root { at.max(self.top) / 2.0 } else { 1.0 }
+    }
+
+    /// How far a prediction moves when the warped one does.
+    pub(crate) fn slope(&self, moments: Moments) -> f64 {
+        let (centre, deviation) = self.unscale(moments);
+        self.spread * self.transform.slope(self.damped(centre, deviation))
+    }
+
+    /// The expected label alone.
+    pub(crate) fn value(&self, moments: Moments) -> f64 {
+        self.undo(moments, 0.0).value
     }
 
     /// The interval reaches `t_quantile` standard deviations to each side before it is transformed.
-    pub(crate) fn undo(&self, Moments { mean, variance }: Moments, t_quantile: f64) -> Prediction {
-        let (centre, deviation) = (self.unscale(mean), self.spread * variance.sqrt());
-        // Far from all labels, a transformed mean would be driven by its variance alone.
-        let variance = deviation.min(1.5 * self.spread).powi(2);
-        let (value, error) = match self.transform {
-            Transform::None => (centre, deviation),
-            Transform::Root => {
-                let square = centre.max(0.0).powi(2);
-                (square + variance, (variance * (4.0 * square + 2.0 * variance)).sqrt())
-            }
-            Transform::Log => {
-                let value = (centre + variance / 2.0).min(self.ceiling).exp();
-                (value, value * variance.min(2.0).exp_m1().sqrt())
-            }
+    pub(crate) fn undo(&self, moments: Moments, t_quantile: f64) -> Prediction {
+        let (centre, deviation) = self.unscale(moments);
+        let label = |z: f64| {
+            self.bounds.clamp(self.transform.undo(self.damped(centre + z * deviation, deviation)))
         };
-        let end =
-            |side: f64| self.transform.undo(centre + side * t_quantile * deviation).min(1e100);
-        Prediction::new(value, error, end(-1.0), end(1.0))
+        let points = NODES.map(|(node, weight)| (weight, [-node, node].map(label)));
+        // Far from all labels, the moments would otherwise be driven by the variance alone.
+        let expect = |e_folds: f64, of: &dyn Fn(f64) -> f64| {
+            let damped = self.damped(centre, deviation);
+            let step = e_folds * self.e_fold(damped);
+            let ceiling = self.transform.undo((damped + step).max(self.top + step / 2.0));
+            let capped = |label: f64| {
+                if self.transform != Transform::NONE
+                    && self.transform.side * (label - ceiling) > 0.0
+                {
+                    ceiling
+                } else {
+                    label
+                }
+            };
+            points
+                .iter()
+                .map(|&(weight, [a, b])| weight * (of(capped(a)) + of(capped(b))))
+                .sum::<f64>()
+        };
+        let value = expect(1.0, &|label| label);
+        let variance = expect(2.0, &|label| (label - value).powi(2));
+        let ends = [-t_quantile, t_quantile].map(label);
+        Prediction::new(
+            value,
+            variance.sqrt(),
+            ends[0].min(ends[1]).min(value),
+            ends[0].max(ends[1]).max(value),
+        )
     }
 }

@@ -36,9 +36,12 @@ impl Pca {
     /// If `x` has another number of columns than the matrix that was fitted.
     pub fn project(&self, x: MatRef<'_, f64>) -> Mat<f64> {
         let centred = Mat::from_fn(x.nrows(), x.ncols(), |i, j| x[(i, j)] - self.means[j]);
-        let axes =
-            MatRef::from_column_major_slice(&self.axes, self.means.len(), self.variances.len());
-        product(centred.as_ref(), axes)
+        product(centred.as_ref(), self.axes())
+    }
+
+    /// A column for each axis.
+    pub fn axes(&self) -> MatRef<'_, f64> {
+        MatRef::from_column_major_slice(&self.axes, self.means.len(), self.variances.len())
     }
 
     /// The population variance along each axis, largest first.

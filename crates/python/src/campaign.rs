@@ -100,9 +100,7 @@ impl Campaign {
         let on = on.map(columns).transpose()?;
         self.answer(py, |campaign| {
             let level = self.call.level;
-            let on = on
-                .map(|on| Sheet::from_frame("the other table", on, &Layout::default()))
-                .transpose()?;
+            let on = other_sheet(on)?;
             let listing = on
                 .as_ref()
                 .map_or_else(|| campaign.predict(level), |on| campaign.predict_on(on, level))?;
@@ -110,11 +108,16 @@ impl Campaign {
         })
     }
 
-    fn status(&self, py: Python<'_>, page: bool) -> PyResult<Answer> {
+    fn status(&self, py: Python<'_>, on: Option<Frame<'_>>, page: bool) -> PyResult<Answer> {
+        let on = on.map(columns).transpose()?;
         self.answer(py, |campaign| {
-            let status = campaign.status()?;
+            let status =
+                other_sheet(on)?.map_or_else(|| campaign.status(), |on| campaign.status_on(&on))?;
             let listing = status.listing().with_remarks(status.remarks.clone());
-            Ok(Answer::new(&listing, page.then(|| campaign.page_of(&status)).transpose()?))
+            let mut answer =
+                Answer::new(&listing, page.then(|| campaign.page_of(&status)).transpose()?);
+            answer.json = Some(serde_json::to_string(&status)?);
+            Ok(answer)
         })
     }
 
@@ -138,6 +141,12 @@ impl Campaign {
             job(&self.campaign)
         })
     }
+}
+
+fn other_sheet(columns: Option<Vec<fewlabel::table::Column>>) -> Result<Option<Sheet>, Failure> {
+    Ok(columns
+        .map(|columns| Sheet::from_frame("the other table", columns, &Layout::default()))
+        .transpose()?)
 }
 
 /// The table as CSV.

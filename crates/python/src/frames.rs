@@ -55,6 +55,8 @@ pub(crate) struct Answer {
     columns: Vec<(String, Option<Own>)>,
     notes: Vec<String>,
     page: Option<String>,
+    /// Of a status.
+    pub(crate) json: Option<String>,
 }
 
 enum Own {
@@ -93,6 +95,7 @@ impl Answer {
             columns: listing.names().map(String::from).zip(own).collect(),
             notes: listing.remarks().iter().map(|note| note.worded(&KeywordArguments)).collect(),
             page,
+            json: None,
         }
     }
 }

@@ -19,6 +19,8 @@ pub struct Series {
     pub(crate) style: usize,
     pub(crate) points: Vec<(f64, f64)>,
     pub(crate) spread: Vec<f64>,
+    /// The lower and upper end at each point.
+    pub(crate) band: Vec<(f64, f64)>,
 }
 
 impl Series {
@@ -34,6 +36,7 @@ impl Series {
             style,
             points: points.into_iter().collect(),
             spread: Vec::new(),
+            band: Vec::new(),
         }
     }
 
@@ -60,6 +63,11 @@ impl Series {
     /// A dashed grey line, for reference.
     pub fn guide(name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self::new(Kind::Guide, name, 0, points)
+    }
+
+    /// Adds a band to a line, from its lower and upper end at each point.
+    pub fn band(self, ends: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        Self { band: ends.into_iter().collect(), ..self }
     }
 
     /// Adds ± a value at each point: a band on a line, whiskers on bars.

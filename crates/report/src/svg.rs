@@ -190,6 +190,14 @@ fn marks(series: &Series) -> Vec<Plot> {
             };
             let line =
                 if series.spread.is_empty() { line } else { line.with_band(edge(-1.0), edge(1.0)) };
+            let line = if series.band.is_empty() {
+                line
+            } else {
+                line.with_band(
+                    series.band.iter().map(|ends| ends.0),
+                    series.band.iter().map(|ends| ends.1),
+                )
+            };
             // Each style marks other points, so that curves that run together stay legible.
             let step = (series.points.len() / MARKERS_ON_A_LINE).max(1);
             vec![

@@ -2,6 +2,7 @@
 
 mod independent;
 mod measures;
+mod normal;
 mod paired;
 mod prediction;
 mod ranks;
@@ -11,6 +12,7 @@ pub use independent::{DunnPair, dunn, kruskal_wallis};
 pub use measures::{
     auc, correlation, first_reaching, mean, quantile, rmse, standard_deviation, trapezoid,
 };
+pub use normal::{normal_cdf, normal_log_cdf, normal_log_density};
 pub use paired::{SignedRank, Wilcoxon, Zeros, friedman};
 pub use prediction::{Level, Prediction, expected_rmse};
 pub use ranks::{competition_ranks, midranks};

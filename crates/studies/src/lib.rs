@@ -10,12 +10,14 @@ use std::path::Path;
 
 /// The studies. The first three have a manifest of their name in `experiments/`, and the others
 /// play whole campaigns.
-pub const STUDIES: &[&str] = &["paper1", "paper2", "beyond", "forecast"];
+pub const STUDIES: &[&str] = &["paper1", "paper2", "beyond", "forecast", "labs"];
 
 /// Runs the study `name`. The folder `experiments` holds the manifests.
 pub fn reproduce(name: &str, experiments: &Path, options: &Options) -> Result<Outcome, Error> {
-    if name == "forecast" {
-        return campaigns::forecast(options);
+    match name {
+        "forecast" => return campaigns::forecast(options),
+        "labs" => return campaigns::labs(options),
+        _ => {}
     }
     match (name, Manifest::read(experiments.join(format!("{name}.toml")))?) {
         ("paper1", Manifest::Regression(study)) => paper1::reproduce(&study, options),

@@ -125,11 +125,11 @@ impl Column {
         (0..self.ends.len()).map(|row| self.get(row))
     }
 
-    /// The same, but quick to pass over those with no text at all.
-    pub(crate) fn values_without_empty_text(&self) -> impl Iterator<Item = Value<'_>> {
+    /// The cells with their rows, but for those with no text at all, which are quickly passed over.
+    pub(crate) fn filled_cells(&self) -> impl Iterator<Item = (usize, Value<'_>)> {
         let rows = self.bytes().enumerate();
         rows.filter(|(row, text)| !text.is_empty() || *row < self.numbers.len())
-            .map(|(row, _)| self.get(row))
+            .map(|(row, _)| (row, self.get(row)))
     }
 
     /// Adds the cells of a column that stores no numbers.

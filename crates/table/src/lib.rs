@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod column;
+mod dialect;
 mod error;
 mod inputs;
 mod keywords;
@@ -15,6 +16,7 @@ mod values;
 mod write;
 
 pub use column::{Column, Value};
+pub use dialect::Dialect;
 pub use error::Error;
 pub use inputs::{Input, Inputs, Progress, Roles};
 pub use keywords::{KeywordTable, Keywords};
@@ -23,5 +25,5 @@ pub use read::{Delimiter, Encoding, Layout, RowSet};
 pub use sheet::Sheet;
 pub use target::{Classes, Target};
 pub use text::{listed, nearest, printable, quoted};
-pub use values::{Blank, DateFormat, Decimal, Spelling};
-pub use write::{Format, Listing, write_atomically};
+pub use values::{Blank, DateFormat, Decimal, Spelling, parse_number};
+pub use write::{Format, Listing, remove_leftovers, write_atomically};

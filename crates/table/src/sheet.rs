@@ -1,7 +1,7 @@
 //! A table with a header, and the row numbers that its owner sees.
 
 use crate::text::{folded, listed, nearest, quoted};
-use crate::{Column, Error, NoteKind, Place, Remedy, Value, limits};
+use crate::{Column, Dialect, Error, NoteKind, Place, Remedy, Value, limits};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt::Display;
@@ -13,8 +13,7 @@ pub struct Sheet {
     pub(crate) columns: Vec<Column>,
     pub(crate) header_row: usize,
     pub(crate) row_numbers: Vec<u32>,
-    /// Such a file has decimal points, unless its cells show otherwise.
-    pub(crate) comma_separated: bool,
+    pub(crate) dialect: Option<Dialect>,
 }
 
 impl Sheet {
@@ -26,8 +25,7 @@ impl Sheet {
         }
         Self::check_size(&name, rows, columns.len())?;
         let row_numbers = (2..).take(rows).collect();
-        Self { name, columns, header_row: 1, row_numbers, comma_separated: false }
-            .with_checked_names()
+        Self { name, columns, header_row: 1, row_numbers, dialect: None }.with_checked_names()
     }
 
     pub(crate) fn check_size(name: &str, rows: usize, columns: usize) -> Result<(), Error> {
@@ -80,6 +78,20 @@ impl Sheet {
     /// The same without any folders, for a page that may be passed on.
     pub fn file_name(&self) -> &str {
         self.name.rsplit(std::path::is_separator).next().unwrap_or(&self.name)
+    }
+
+    /// How the file is spelt, if it is text.
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.dialect
+    }
+
+    /// Such a file has decimal points, unless its cells show otherwise.
+    pub(crate) fn is_comma_separated(&self) -> bool {
+        self.dialect.is_some_and(|dialect| dialect.delimiter == b',')
+    }
+
+    pub(crate) fn without_cells(&self) -> Self {
+        Self { name: self.name.clone(), columns: Vec::new(), row_numbers: Vec::new(), ..*self }
     }
 
     /// The columns, from the left.
@@ -145,10 +157,9 @@ impl Sheet {
             selected
         };
         Self {
-            name: self.name.clone(),
             columns: self.columns.iter().map(column).collect(),
             row_numbers: rows.iter().map(|&row| self.row_numbers[row]).collect(),
-            ..*self
+            ..self.without_cells()
         }
     }
 

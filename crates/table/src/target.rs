@@ -2,77 +2,100 @@
 
 use crate::values::Reader;
 use crate::values::levels::Levels;
+use crate::values::outcomes::{self, Outcomes};
 use crate::{
-    Column, Decimal, Error, Note, NoteKind, Remedy, Sheet, Spelling, Value, limits, stray_rows,
+    Column, Decimal, Dialect, Error, Note, NoteKind, Sheet, Spelling, Value, limits, stray_rows,
 };
 use fewlabel_domain::{Cell, Outcome, Results};
-
-const PENDING: &[&str] = &["pending"];
-const STATES: &[&str] = &["pending", "failed", "skip", "skipped"];
+use std::sync::OnceLock;
 
 /// A target of numbers.
 #[derive(Clone, Debug)]
 pub struct Target {
-    cells: Vec<Cell>,
+    results: Results,
+    cells: OnceLock<Vec<Cell>>,
     unit: String,
     pub(crate) mark: Option<Decimal>,
 }
 
 impl Target {
-    /// Reads the column `name`.
+    /// Reads the column `name`, in which a cell holds at most one number.
     pub fn read(sheet: &Sheet, name: &str, spelling: &Spelling) -> Result<Self, Error> {
-        let (column, reader) = (sheet.find(name, "")?, Reader::new(sheet, spelling));
-        let numbers = reader
-            .numbers(
-                column,
-                STATES,
-                &[Remedy::by_hand("write a number, pending, failed or nothing")],
-            )
-            .map_err(|error| {
-                // A row of units or totals is the likelier cause, and has the better message.
-                stray_rows::check(&reader, &[]).err().unwrap_or(error)
-            })?;
-        let cell = |(value, number): (Value<'_>, f64)| match value {
-            _ if !number.is_nan() => Cell::Measured(number),
-            _ if value.is_gap() => Cell::Open,
-            _ if value.is_one_of(PENDING) => Cell::Pending,
-            _ => Cell::Skipped,
-        };
-        let cells = sheet.columns[column].values().zip(numbers.values).map(cell).collect();
-        Ok(Self { cells, unit: numbers.unit, mark: numbers.mark })
+        Self::read_any(sheet, name, spelling, true)
+    }
+
+    /// The same for a column that may also hold limits, such as `<0.01`, and repeats, such as `101; 104`.
+    pub fn read_outcomes(sheet: &Sheet, name: &str, spelling: &Spelling) -> Result<Self, Error> {
+        Self::read_any(sheet, name, spelling, false)
+    }
+
+    fn read_any(
+        sheet: &Sheet,
+        name: &str,
+        spelling: &Spelling,
+        one_number: bool,
+    ) -> Result<Self, Error> {
+        let reader = Reader::new(sheet, spelling);
+        // A row of units or totals is the likelier cause of an error, and has the better message.
+        let explain = |error| stray_rows::check(&reader, &[]).err().unwrap_or(error);
+        let Outcomes { results, unit, mark } =
+            outcomes::read(&reader, sheet.find(name, "")?, one_number).map_err(explain)?;
+        Ok(Self { results, cells: OnceLock::new(), unit, mark })
     }
 
     /// A target that has no column yet.
     pub fn open(rows: usize) -> Self {
-        Self { cells: vec![Cell::Open; rows], unit: String::new(), mark: None }
+        Self {
+            results: Results::new(rows),
+            cells: OnceLock::new(),
+            unit: String::new(),
+            mark: None,
+        }
     }
 
     /// Reads one answer that was typed for this target: a number, bare or in its unit, or a state.
     pub fn parse_answer(&self, text: &str, spelling: &Spelling) -> Option<Cell> {
+        self.parse_any(text, spelling, true).map(|outcome| outcome.cell())
+    }
+
+    /// The same for an answer that may also be a limit or a list of repeats.
+    pub fn parse_outcome(&self, text: &str, spelling: &Spelling) -> Option<Outcome> {
+        self.parse_any(text, spelling, false)
+    }
+
+    fn parse_any(&self, text: &str, spelling: &Spelling, one_number: bool) -> Option<Outcome> {
         let mut sheet = Sheet::new("", vec![Column::new("answer", [Value::Text(text)])]).ok()?;
-        sheet.comma_separated = self.mark != Some(Decimal::Comma);
-        let answer = Self::read(&sheet, "answer", spelling).ok()?;
-        (answer.unit.is_empty() || answer.unit == self.unit).then(|| answer.cells[0])
+        sheet.dialect = Some(Dialect::default()).filter(|_| self.mark != Some(Decimal::Comma));
+        let answer = Self::read_any(&sheet, "answer", spelling, one_number).ok()?;
+        (answer.unit.is_empty() || answer.unit == self.unit).then(|| answer.results.get(0).clone())
+    }
+
+    /// Each row's outcome.
+    pub fn results(&self) -> &Results {
+        &self.results
     }
 
     /// Each row's state.
     pub fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
-    /// The same as outcomes.
-    pub fn results(&self) -> Results {
-        self.cells.iter().map(|&cell| Outcome::from(cell)).collect()
+        self.cells.get_or_init(|| {
+            (0..self.results.rows()).map(|row| self.results.get(row).cell()).collect()
+        })
     }
 
     /// Changes a row's state.
     pub fn set(&mut self, row: usize, cell: Cell) {
-        self.cells[row] = cell;
+        self.results.set(row, cell.into());
+        self.cells.get_mut().into_iter().for_each(|cells| cells[row] = cell);
     }
 
     /// The unit that the values were typed with, or nothing.
     pub fn unit(&self) -> &str {
         &self.unit
+    }
+
+    /// The decimal mark that they were read with, if there is a column.
+    pub fn decimal(&self) -> Option<Decimal> {
+        self.mark
     }
 }
 

@@ -54,7 +54,7 @@ fn a_labels_file_counts_as_the_table_does() {
     let cases: [(&str, &[&str]); 4] = [
         ("id,y\n1,9\n", &["l.csv, row 2", "\"9\"", "\"1.5\" in t.csv, row 3"]),
         ("id,y\n99,9\n", &["l.csv, row 2", "\"99\" is not an ID"]),
-        ("id,y\n2,9\n2,9\n", &["l.csv, row 3", "ID of row 2"]),
+        ("id,y,entered_as\n2,9,again\n", &["l.csv, row 2", "repeat, correction"]),
         ("id,yy\n2,9\n", &["l.csv", "did you mean \"yy\""]),
     ];
     for (labels, parts) in cases {

@@ -65,10 +65,10 @@ fn edits_by_hand_are_kept_and_a_second_writer_is_refused() {
     let second = ids.next().unwrap();
     assert_eq!(
         lab.read("l.csv"),
-        format!("id,y,remark\n{other},1.5,\"'=cracked, a bit\"\n{first},2.25,\n")
+        format!("id;y;remark\n{other};1,5;'=cracked, a bit\n{first};2,25;\n")
     );
 
-    let edited = format!("{}{second},7,\n", lab.read("l.csv"));
+    let edited = format!("{}{second};7;\n", lab.read("l.csv"));
     lab.write("l.csv", &edited);
     writeln!(child.stdin.as_ref().unwrap(), "8").unwrap();
     assert_eq!((child.wait().unwrap().code(), lab.read("l.csv")), (Some(1), edited));
@@ -112,4 +112,46 @@ fn a_full_disk_leaves_the_file_whole_and_says_so() {
     let ran = crate::lab::Ran::from(output);
     assert!(ran.code == Some(1) && ran.err.contains("was not saved"), "{}", ran.err);
     assert_eq!(lab.read("l.csv"), before);
+}
+
+#[test]
+fn failures_and_limits_stay_what_they_are_and_the_file_keeps_its_spelling() {
+    let lab = lab();
+    lab.write("l.csv", "\u{feff}id;y\r\n0;1,5\r\n");
+    lab.write(".l.csv.fewlabel-left", "by a kill");
+    let ids = Vec::from_iter(
+        lab.feed(LABEL, "failed\nskip\n<0,125\n3; 4\n").out.lines().filter_map(shown_id),
+    );
+    assert_eq!(
+        lab.read("l.csv"),
+        format!(
+            "\u{feff}id;y\r\n0;1,5\r\n{};failed\r\n{};skip\r\n{};<0,1250\r\n{};\"3; 4\"\r\n",
+            ids[0], ids[1], ids[2], ids[3]
+        )
+    );
+    assert!(!lab.path(".l.csv.fewlabel-left").exists());
+}
+
+#[test]
+fn an_answer_that_could_not_be_saved_is_kept_for_another_try() {
+    let lab = lab();
+    let mut child = lab
+        .command(LABEL)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut shown = BufReader::new(child.stdout.take().unwrap()).lines();
+    let first = shown.find_map(|line| shown_id(&line.unwrap())).unwrap();
+    std::fs::create_dir(lab.path("l.csv")).unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "7.5").unwrap();
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(notes.any(|line| line.unwrap().contains("was not saved")));
+    std::fs::remove_dir(lab.path("l.csv")).unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "99\n").unwrap();
+    assert_eq!(
+        (child.wait().unwrap().code(), lab.read("l.csv")),
+        (Some(0), format!("id,y\n{first},7.5\n"))
+    );
 }

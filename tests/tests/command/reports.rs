@@ -1,6 +1,7 @@
 //! `status` and `simulate`.
 
 use crate::lab::{Grid, Lab, factorial};
+use crate::made::{Made, mean};
 
 /// 200 rows of two inputs. `y` gets the first and a noise from 0 to 1.
 fn table(measured: usize, y: impl Fn(usize, f64, f64) -> f64) -> Lab {
@@ -21,7 +22,7 @@ fn status(lab: &Lab) -> serde_json::Value {
 
 #[test]
 fn advice_follows_the_labels() {
-    let curve = |_, a: f64, noise: f64| (12.0 * a).sin() + 0.1 * noise;
+    let curve = |_, a: f64, noise: f64| (12.0 * a).sin() + 0.4 * noise;
     for (measured, verdict) in
         [(0, "too-few"), (4, "too-few"), (12, "go-on"), (120, "little-gain"), (200, "complete")]
     {
@@ -118,4 +119,71 @@ fn pages_keep_the_users_text_as_text() {
                     .all(|tag| !page.contains(tag))
         );
     }
+}
+
+#[test]
+fn a_computed_price_is_no_cause_and_effects_are_the_true_ones() {
+    let made = Made::new(200, 1, |[a, b, _], noise| 50.0 + 20.0 * a - 10.0 * b + 0.2 * noise);
+    let line = |(row, [a, b, c]): (usize, &[f64; 3])| {
+        format!(
+            "{a},{b},{c},{:.3},{}\n",
+            4.0 * a - b + c,
+            if row < 30 { made.y[row].to_string() } else { String::new() }
+        )
+    };
+    let status = Lab::with(
+        "t.csv",
+        format!("a,b,c,price,y\n{}", String::from_iter(made.x.iter().enumerate().map(line))),
+    )
+    .json("status t.csv -t y");
+    assert!(
+        status["notes"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("\"price\" moves together with \"a\", \"b\", \"c\""),
+        "{status}"
+    );
+    let slope = |effect: &serde_json::Value| {
+        let rise = |key: &str| {
+            effect["points"][8][key].as_f64().unwrap() - effect["points"][0][key].as_f64().unwrap()
+        };
+        format!("{} {:.0}", effect["name"], rise("predicted") / rise("value"))
+    };
+    assert_eq!(
+        Vec::from_iter(status["targets"][0]["effects"].as_array().unwrap().iter().map(slope)),
+        ["\"a\" 20", "\"b\" -10"]
+    );
+}
+
+#[test]
+fn a_validation_is_the_error_of_the_predictions() {
+    let truth = |[a, b, _]: [f64; 3], noise| 5.0 + a * a + b + 0.1 * noise;
+    let test = Made::new(50, 2, |x, noise| truth(x, noise) + 0.5);
+    let lab = Lab::with("t.csv", Made::new(60, 3, truth).measured(30));
+    lab.write("test.csv", test.measured(50));
+    let found =
+        lab.json("status t.csv -t y --on test.csv --html page.html")["targets"][0]["validation"]
+            .take();
+    let predicted = lab.table("predict t.csv -t y --on test.csv").numbers::<f64>("y_predicted");
+    let figure = |key: &str| found[key].as_f64().unwrap();
+    assert!(
+        (figure("rmse") - test.error(&predicted, 0)).abs() < 1e-9
+            && (figure("bias") - mean(predicted) + mean(test.y.clone())).abs() < 1e-9
+    );
+    assert!(
+        found["rows"] == 50
+            && (figure("slope") - 1.0).abs() < 0.15
+            && figure("coverage") < 0.1
+            && figure("r2") < 0.0,
+        "{found}"
+    );
+    let page = lab.read("page.html");
+    let checksum = fewlabel_datasets::sha256(lab.read("test.csv").as_bytes());
+    assert!(
+        [&checksum, env!("CARGO_PKG_VERSION"), "Date: 20", "<td>51</td>"]
+            .iter()
+            .all(|part| page.contains(part))
+    );
+    lab.write("test.csv", test.measured(0));
+    lab.assert_fails("status t.csv -t y --on test.csv", 1, &["nothing to compare"]);
 }

@@ -107,7 +107,7 @@ fn several_targets_have_a_state_for_each_cell() {
     let grid = lab.table("suggest t.csv -t y -t z");
     assert_eq!(HashSet::<&str>::from_iter(grid.column("id")), ["half", "part", "new"].into());
     assert_eq!(
-        lab.table("predict t.csv -t y -t z").0[0][5..],
+        lab.table("predict t.csv -t y -t z").0[0][5..11],
         ["y_predicted", "y_low", "y_high", "z_predicted", "z_low", "z_high"]
     );
 }

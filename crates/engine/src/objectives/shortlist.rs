@@ -3,7 +3,10 @@
 use crate::{Outcome, Results, Seed};
 use std::collections::HashMap;
 
-/// A random sample of the rows that await a result, and then the pending rows that it lacks.
+const MOST_FAILED: usize = 50;
+
+/// A random sample of the rows that await a result, then the pending rows that it lacks, and some
+/// failed ones.
 #[derive(Debug)]
 pub(super) struct Shortlist {
     pub(super) rows: Vec<usize>,
@@ -24,6 +27,10 @@ impl Shortlist {
         let sampled = rows.len();
         let pending = Results::rows_where(results, |outcome| *outcome == Outcome::Pending);
         rows.extend(Vec::from_iter(pending.into_iter().filter(|row| !rows.contains(row))));
+        let failed = Results::rows_where(results, |outcome| *outcome == Outcome::Failed);
+        rows.extend(Vec::from_iter(
+            failed.into_iter().take(MOST_FAILED).filter(|row| !rows.contains(row)),
+        ));
         Self { positions: rows.iter().copied().zip(0..).collect(), rows, sampled }
     }
 

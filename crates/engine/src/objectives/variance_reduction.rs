@@ -1,7 +1,7 @@
 //! Learning the whole table: a row is worth the error that its result would remove.
 //!
 //! This is the integrated variance reduction of Cohn, "Neural Network Exploration Using Optimal
-//! Experiment Design" (1996).
+//! Experiment Design" (1996). Both the row and those that it helps count by their chance of giving a result.
 
 use super::objective::{Objective, Ratings};
 use super::shortlist::{Shortlist, differ_only_in_pending};
@@ -18,12 +18,14 @@ const SHORTLIST: usize = 1500;
 const MOST_REFERENCE_ROWS: usize = 500;
 const FEWEST_REFERENCE_ROWS: usize = 100;
 const REFERENCE_BUDGET: usize = 2000;
+const FEWEST_RESULTS: usize = 5;
 
 /// Scores a row by the share of each target's squared error that its result would remove.
 #[derive(Debug)]
 pub struct VarianceReduction<'a> {
     models: Models,
     criterion: fn(&Design) -> Vec<f64>,
+    heeds_failures: bool,
     seed: Seed,
     /// Kept until a result comes in, which makes a batch cost one fit.
     plan: Option<Plan>,
@@ -51,16 +53,17 @@ impl<'a> VarianceReduction<'a> {
         Self {
             models,
             criterion: Design::gains,
+            heeds_failures: true,
             seed,
             plan: None,
             off_the_shortlist: Spread::new(rows),
         }
     }
 
-    /// Counts only a row's own error, which is uncertainty sampling.
+    /// Counts only a row's own error, wherever runs fail, which is uncertainty sampling.
     #[must_use]
     pub fn own_error_only(self) -> Self {
-        Self { criterion: Design::errors, ..self }
+        Self { criterion: Design::errors, heeds_failures: false, ..self }
     }
 
     /// For each target, the share of its mean squared error that the open rows will have once the
@@ -79,7 +82,7 @@ impl<'a> VarianceReduction<'a> {
             Some(plan) if plan.leads_to(results) => plan,
             _ => {
                 self.models.update(results)?;
-                Plan::new(&self.models, results, self.seed)?
+                Plan::new(&self.models, results, self.heeds_failures, self.seed)?
             }
         };
         plan.commit_pending(results);
@@ -114,20 +117,36 @@ impl Objective for VarianceReduction<'_> {
 }
 
 impl Plan {
-    fn new(models: &Models, results: &[Results], seed: Seed) -> Result<Self, Error> {
+    fn new(
+        models: &Models,
+        results: &[Results],
+        heeds_failures: bool,
+        seed: Seed,
+    ) -> Result<Self, Error> {
         let shortlist = Shortlist::draw(results, SHORTLIST, seed);
         let x = select_rows(models.inputs(), &shortlist.rows);
+        let chances = if heeds_failures { models.success_chances(x.as_ref())? } else { None };
         let reference = (REFERENCE_BUDGET / results.len().max(1))
             .clamp(FEWEST_REFERENCE_ROWS, MOST_REFERENCE_ROWS);
         let target = |(target, results): (usize, &Results)| {
             let counts = results.counts();
             let gp = models.fit(target).gp();
-            let design = Design::new(
+            let mut design = Design::new(
                 gp,
                 x.as_ref(),
                 reference.min(shortlist.sampled),
                 counts.open + counts.pending,
             )?;
+            if let Some(chances) = &chances {
+                design.weigh(chances);
+                // Until there are results, nothing else keeps the next rows away from the failed ones.
+                let failed = results.known().filter(|known| {
+                    *known.1 == Outcome::Failed && counts.measured < FEWEST_RESULTS
+                });
+                failed
+                    .filter_map(|(row, _)| shortlist.position(row))
+                    .for_each(|position| design.commit(position));
+            }
             let error = mean_error(&design, &shortlist, |row| results.get(row).is_awaited());
             Ok(TargetPlan { design, initial_error: error.unwrap_or(0.0).max(f64::MIN_POSITIVE) })
         };

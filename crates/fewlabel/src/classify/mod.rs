@@ -230,7 +230,7 @@ fn merged(table: &Sheet, labels: &Labels<'_>, name: &str) -> Result<Sheet, Error
         } else if !value.is_empty()
             && value.trimmed().to_lowercase() != cells[row].trimmed().to_lowercase()
         {
-            return Err(labels.conflict(position, name, table));
+            return Err(labels.conflict(position, name, table).into());
         }
     }
     Ok(Sheet::new(table.name(), vec![Column::new(name, cells)])?)

@@ -60,8 +60,7 @@ pub(super) enum Command {
         to: Destination,
     },
     /// How good the model is, and whether more labels will help
-    #[command(
-        after_help = "Example:\n  fewlabel status mixes.csv --target strength --html status.html"
+    #[command(mut_arg("on", |on| on.help("Score the model on the measured rows of this table")), after_help = "Example:\n  fewlabel status mixes.csv --target strength --html status.html"
     )]
     Status {
         /// Also write a page with figures
@@ -69,6 +68,8 @@ pub(super) enum Command {
         html: Option<PathBuf>,
         #[command(flatten)]
         table: TableArguments,
+        #[command(flatten)]
+        other: OtherTable,
         #[command(flatten)]
         to: Destination,
     },

@@ -28,9 +28,12 @@ impl Command {
                     None => to.write(&campaign.predict(level)?),
                 }
             }
-            Self::Status { html, table, to } => {
+            Self::Status { html, table, other, to } => {
                 let campaign = table.campaign()?;
-                let status = campaign.status()?;
+                let status = match other.read(&campaign.options, &campaign.input_names())? {
+                    Some(test) => campaign.status_on(&test).map_err(about_other)?,
+                    None => campaign.status()?,
+                };
                 write_page(html, || campaign.page_of(&status))?;
                 to.write_status(&status)
             }
@@ -79,9 +82,8 @@ impl Command {
             Self::Predict { table, other, to, .. } | Self::Classify { table, other, to } => {
                 (table, &other.on, &None, Some(to))
             }
-            Self::Status { table, html, to } | Self::Simulate { table, html, to, .. } => {
-                (table, &None, html, Some(to))
-            }
+            Self::Status { table, html, other, to } => (table, &other.on, html, Some(to)),
+            Self::Simulate { table, html, to, .. } => (table, &None, html, Some(to)),
             Self::Label { table } => (table, &None, &None, None),
             Self::Example { to, .. } => return to.check(),
             Self::Run(_) | Self::Completions { .. } => return Ok(()),

@@ -6,16 +6,16 @@ use super::labels_file::LabelsFile;
 use super::output::{check_paths, to_stdout};
 use crate::table::{Sheet, Value, printable};
 use crate::wording::counted;
-use crate::{Campaign, Cell, Error, Outcome};
+use crate::{Campaign, Error, Outcome};
 use fewlabel_engine::Results;
 use std::io::{self, BufRead};
 use std::path::Path;
 
-const HELP: &str = "Type a number, or: later (not now), skip (never), pending, undo, quit.";
+const HELP: &str = "Type a number or a limit such as <0.1, or: failed, later (not now), skip (never), pending, undo, quit.";
 const SHOWN_COLUMNS: usize = 40;
 
 enum Answer {
-    Cell(Cell),
+    Outcome(Outcome),
     Later,
     Undo,
     Quit,
@@ -23,7 +23,7 @@ enum Answer {
 
 /// What `undo` takes back.
 enum Step {
-    Saved { row: usize, target: usize, cell: Cell },
+    Saved { row: usize, target: usize, outcome: Outcome },
     Deferred { row: usize },
 }
 
@@ -77,16 +77,9 @@ impl Session {
             let target = self.open_target(row).unwrap_or(0);
             self.show(row)?;
             current = match self.ask(target)? {
-                Answer::Cell(cell) => {
-                    tell(doubt(&self.campaign.results[target], cell));
-                    let saved = self.file.change(&mut self.campaign, row, target, Cell::Open, cell);
-                    saved.map_err(|error| {
-                        crate::table::Error::new(
-                            format!("the answer for {} was not saved", self.campaign.id_of(row)),
-                            error,
-                        )
-                    })?;
-                    self.steps.push(Step::Saved { row, target, cell });
+                Answer::Outcome(outcome) => {
+                    tell(doubt(&self.campaign.results[target], &outcome));
+                    self.save(row, target, outcome)?;
                     Some(row)
                 }
                 Answer::Later => {
@@ -99,13 +92,40 @@ impl Session {
         }
     }
 
-    /// For this one pick, the open cells of deferred rows count as skipped.
+    /// An answer that cannot be saved is kept until it can, or until the user gives it up.
+    fn save(&mut self, row: usize, target: usize, outcome: Outcome) -> Result<(), Failure> {
+        let lost = format!("the answer for {} was not saved", self.campaign.id_of(row));
+        while let Err(error) =
+            self.file.change(&mut self.campaign, row, target, &Outcome::Open, &outcome)
+        {
+            tell([format!("So far {lost}: {error}")]);
+            let reply = loop {
+                let reply = read_line("Press Enter to try again, or type undo or quit> ")?
+                    .map(|line| line.trim().to_lowercase());
+                if reply
+                    .as_deref()
+                    .is_none_or(|word| ["", "undo", "u", "quit", "q"].contains(&word))
+                {
+                    break reply;
+                }
+            };
+            match reply.as_deref() {
+                Some("") => {}
+                Some("undo" | "u") => return Ok(()),
+                _ => return Err(crate::table::Error::new(lost, error).into()),
+            }
+        }
+        self.steps.push(Step::Saved { row, target, outcome });
+        Ok(())
+    }
+
+    /// For this one pick, the open cells of deferred rows count as pending.
     fn next_row(&self) -> Result<Option<usize>, Error> {
         let mut results = self.campaign.results.clone();
         for step in &self.steps {
             let &Step::Deferred { row } = step else { continue };
             let open = results.iter_mut().filter(|results| *results.get(row) == Outcome::Open);
-            open.for_each(|results| results.set(row, Outcome::Skipped));
+            open.for_each(|results| results.set(row, Outcome::Pending));
         }
         Ok(self.campaign.pick(&results, 1)?.first().copied())
     }
@@ -117,9 +137,9 @@ impl Session {
     /// The row of the step that was taken back.
     fn undo(&mut self) -> Result<Option<usize>, Error> {
         let row = match self.steps.last() {
-            Some(&Step::Saved { row, target, cell }) => self
+            Some(&Step::Saved { row, target, ref outcome }) => self
                 .file
-                .change(&mut self.campaign, row, target, cell, Cell::Open)
+                .change(&mut self.campaign, row, target, outcome, &Outcome::Open)
                 .map(|()| Some(row))?,
             Some(&Step::Deferred { row }) => Some(row),
             None => None,
@@ -164,25 +184,24 @@ impl Session {
     fn ask(&self, target: usize) -> Result<Answer, Failure> {
         let target = &self.campaign.targets[target];
         loop {
-            to_stdout(|out| write!(out, "{}> ", printable(&target.name)))?;
-            let mut line = Vec::new();
-            if io::stdin().lock().read_until(b'\n', &mut line).map_err(Failure::Stream)? == 0 {
-                return to_stdout(|out| writeln!(out)).map(|()| Answer::Quit);
-            }
-            let line = String::from_utf8_lossy(&line);
+            let Some(line) = read_line(&format!("{}> ", printable(&target.name)))? else {
+                return Ok(Answer::Quit);
+            };
             match line.trim().to_lowercase().as_str() {
                 "later" | "l" => return Ok(Answer::Later),
-                "skip" | "s" => return Ok(Answer::Cell(Cell::Skipped)),
+                "skip" | "s" => return Ok(Answer::Outcome(Outcome::Skipped)),
                 "undo" | "u" => return Ok(Answer::Undo),
                 "quit" | "q" | "exit" => return Ok(Answer::Quit),
                 text => {
-                    match target.in_table.parse_answer(line.trim(), &self.campaign.options.spelling)
+                    match target
+                        .in_table
+                        .parse_outcome(line.trim(), &self.campaign.options.spelling)
                     {
-                        Some(Cell::Open) => tell([HELP]),
+                        Some(Outcome::Open) => tell([HELP]),
                         None => tell([format!(
-                            "\"{text}\" cannot be read as one number, and was not saved. {HELP}"
+                            "\"{text}\" cannot be read as a result, and was not saved. {HELP}"
                         )]),
-                        Some(cell) => return Ok(Answer::Cell(cell)),
+                        Some(outcome) => return Ok(Answer::Outcome(outcome)),
                     }
                 }
             }
@@ -190,8 +209,18 @@ impl Session {
     }
 }
 
+/// `None` at the end of the input.
+fn read_line(prompt: &str) -> Result<Option<String>, Failure> {
+    to_stdout(|out| write!(out, "{prompt}"))?;
+    let mut line = Vec::new();
+    if io::stdin().lock().read_until(b'\n', &mut line).map_err(Failure::Stream)? == 0 {
+        return to_stdout(|out| writeln!(out)).map(|()| None);
+    }
+    Ok(Some(String::from_utf8_lossy(&line).into()))
+}
+
 /// Catches a slip or a wrong scale, such as 45 for 45% among fractions, while it is fresh.
-fn doubt(results: &Results, answer: Cell) -> Option<String> {
+fn doubt(results: &Results, answer: &Outcome) -> Option<String> {
     let (value, known) =
         (answer.value()?, || results.known().filter_map(|(_, outcome)| outcome.value()));
     let (low, high) = (known().reduce(f64::min)?, known().reduce(f64::max)?);
@@ -207,6 +236,9 @@ fn doubt(results: &Results, answer: Cell) -> Option<String> {
 #[test]
 fn only_a_far_answer_is_doubted() {
     let cells = Results::from_iter([0.2, 0.5, 0.3].map(Outcome::exact));
-    assert!(doubt(&cells, Cell::Measured(45.0)).unwrap().contains("0.2 to 0.5"));
-    assert_eq!((doubt(&cells, Cell::Measured(0.9)), doubt(&cells, Cell::Skipped)), (None, None));
+    assert!(doubt(&cells, &Outcome::exact(45.0)).unwrap().contains("0.2 to 0.5"));
+    assert_eq!(
+        (doubt(&cells, &Outcome::exact(0.9)), doubt(&cells, &Outcome::Skipped)),
+        (None, None)
+    );
 }

@@ -4,9 +4,12 @@
 //! ever replaced by a complete new file, by one process at a time, from a fresh reading, so edits
 //! by hand are kept too. Guarded by `a_kill_at_any_moment_loses_no_accepted_answer`.
 
-use crate::labels::Labels;
-use crate::table::{Column, Format, Layout, Listing, Sheet, Value, write_atomically};
-use crate::{Campaign, Cell, Error, Options};
+use crate::labels::{EnteredAs, Labels};
+use crate::table::{
+    self, Column, Decimal, Layout, Listing, NoteKind, Place, Sheet, Value, remove_leftovers,
+    write_atomically,
+};
+use crate::{Campaign, Error, Options, Outcome, Reading};
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -33,26 +36,25 @@ impl LabelsFile {
     pub(super) fn lock(path: &Path) -> Result<Self, Error> {
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
         let name = format!(".{}.lock", real.file_name().unwrap_or_default().display());
-        let failed = |reason| {
-            crate::table::Error::new(
-                path.display(),
-                format!("cannot be locked for writing: {reason}"),
-            )
+        let refuse = |problem: String| {
+            table::Error::at(Place::file(path.display()), NoteKind::Unwritable, problem)
         };
+        let failed = |reason| refuse(format!("cannot be locked for writing: {reason}"));
+        // Windows locks no handle that is open only to append.
         let lock = File::options()
-            .append(true)
+            .write(true)
             .create(true)
+            .truncate(false)
             .open(real.with_file_name(name))
             .map_err(failed)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.into(), _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(crate::table::Error::new(
-                path.display(),
-                "another `fewlabel label` is writing to it; quit that one, or use another file",
-            )
-            .into()),
-            Err(TryLockError::Error(reason)) => Err(failed(reason).into()),
-        }
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => refuse("another `fewlabel label` is writing to it".into())
+                .advise("quit that one")
+                .advise("use another file"),
+            TryLockError::Error(reason) => failed(reason),
+        })?;
+        remove_leftovers(path);
+        Ok(Self { path: path.into(), _lock: lock })
     }
 
     /// The file as it is now. One that is missing or empty has only the ID's header.
@@ -78,126 +80,175 @@ impl LabelsFile {
     }
 
     /// Changes one cell from `old` to `new`, and brings `campaign` up to date with the whole file.
+    /// After an error, the file and the campaign hold the same as before.
     pub(super) fn change(
         &self,
         campaign: &mut Campaign,
         row: usize,
         target: usize,
-        old: Cell,
-        new: Cell,
+        old: &Outcome,
+        new: &Outcome,
     ) -> Result<(), Error> {
-        let sheet = self.read(&campaign.options)?;
-        let mut grid =
-            Grid::new(campaign, &Labels::match_up(&sheet, &campaign.sheet, &campaign.options)?)?;
-        grid.change(campaign, row, target, old, new).ok_or_else(|| {
-            crate::table::Error::new(
-                sheet.name(),
-                "this cell was changed in the file meanwhile; look at it there",
-            )
-        })?;
+        let before = self.read(&campaign.options)?;
+        let mut grid = Grid::new(&before);
+        grid.change(
+            campaign,
+            &Labels::match_up(&before, &campaign.sheet, &campaign.options)?,
+            row,
+            target,
+            old,
+            new,
+        )?;
         let mut bytes = Vec::new();
+        let dialect = before.dialect().unwrap_or_default();
         grid.listing()
-            .write(Format::Csv, &mut bytes)
-            .map_err(|reason| crate::table::Error::new(sheet.name(), reason))?;
+            .write_csv(dialect, &mut bytes)
+            .map_err(|reason| table::Error::new(before.name(), reason))?;
         // Read back first, so that a file which could not be read again never reaches the disk.
-        let sheet = Sheet::parse(
-            sheet.name(),
+        campaign.set_labels(&Sheet::parse(
+            before.name(),
             bytes.clone(),
             &Layout::default(),
             &campaign.options.keys(),
-        )?;
-        campaign.set_labels(&sheet)?;
-        Ok(write_atomically(&self.path, |out| out.write_all(&bytes))?)
+        )?)?;
+        write_atomically(&self.path, |out| out.write_all(&bytes)).or_else(|error| {
+            campaign.set_labels(&before)?;
+            Err(error.into())
+        })
     }
 }
 
-/// The file's cells as text, with a column for every target.
+/// The file's cells, as they were typed.
 struct Grid {
     names: Vec<String>,
-    /// Each row's position in the table, and its cells.
-    rows: Vec<(usize, Vec<String>)>,
-    id: usize,
-    targets: Vec<GridTarget>,
-}
-
-struct GridTarget {
-    column: usize,
-    unit: String,
-    cells: Vec<Cell>,
+    entries: Vec<Vec<String>>,
 }
 
 impl Grid {
-    fn new(campaign: &Campaign, labels: &Labels<'_>) -> Result<Self, Error> {
-        let columns = labels.sheet.columns();
-        let cells =
-            |place: usize| columns.iter().map(|column| column.get(place).to_string()).collect();
-        let mut grid = Self {
-            names: columns.iter().map(|column| column.name().into()).collect(),
-            rows: labels.rows.iter().enumerate().map(|(place, &row)| (row, cells(place))).collect(),
-            id: campaign.id_column(labels.sheet),
-            targets: Vec::new(),
+    fn new(sheet: &Sheet) -> Self {
+        let cells = |entry: usize| {
+            sheet.columns().iter().map(|column| column.get(entry).to_string()).collect()
         };
-        for name in campaign.targets.iter().map(|target| &target.name) {
-            let (column, read) = (
-                labels.sheet.position(name).unwrap_or(grid.names.len()),
-                labels.target(name, &campaign.options.spelling)?,
-            );
-            let (unit, cells) = read.map_or((String::new(), Vec::new()), |read| {
-                (read.unit().into(), read.cells().to_vec())
-            });
-            if column == grid.names.len() {
-                grid.names.push(name.clone());
-                grid.rows.iter_mut().for_each(|(_, cells)| cells.push(String::new()));
-            }
-            // New answers have decimal points, so the old ones must too.
-            for ((_, texts), &cell) in
-                grid.rows.iter_mut().zip(&cells).filter(|(_, cell)| cell.value().is_some())
-            {
-                texts[column] = spelled(cell, &unit);
-            }
-            grid.targets.push(GridTarget { column, unit, cells });
+        Self {
+            names: sheet.columns().iter().map(|column| column.name().into()).collect(),
+            entries: (0..sheet.rows()).map(cells).collect(),
         }
-        Ok(grid)
     }
 
-    /// `None` if the cell does not hold `old`.
+    /// The column `name` of `sheet`, which is added if it is missing.
+    fn column(&mut self, sheet: &Sheet, name: &str) -> usize {
+        sheet.position(name).unwrap_or_else(|| {
+            self.names.push(name.into());
+            self.entries.iter_mut().for_each(|cells| cells.push(String::new()));
+            self.names.len() - 1
+        })
+    }
+
     fn change(
         &mut self,
         campaign: &Campaign,
+        labels: &Labels<'_>,
         row: usize,
         target: usize,
-        old: Cell,
-        new: Cell,
-    ) -> Option<()> {
-        let place = self.rows.iter().position(|known| known.0 == row).unwrap_or_else(|| {
-            let mut cells = vec![String::new(); self.names.len()];
-            cells[self.id] = campaign.id_of(row);
-            self.rows.push((row, cells));
-            self.rows.len() - 1
-        });
-        let GridTarget { column, unit, cells } = &self.targets[target];
-        (cells.get(place).copied().unwrap_or(Cell::Open) == old).then_some(())?;
-        self.rows[place].1[*column] = spelled(new, unit);
-        if self.rows[place].1.iter().filter(|cell| !cell.is_empty()).count() == 1 {
-            self.rows.remove(place);
+        old: &Outcome,
+        new: &Outcome,
+    ) -> Result<(), Error> {
+        let sheet = labels.sheet;
+        let columns =
+            Vec::from_iter(campaign.targets.iter().map(|target| self.column(sheet, &target.name)));
+        let stored = labels.target(&campaign.targets[target].name, &campaign.options.spelling)?;
+        let outcome = |entry: usize| {
+            stored.as_ref().map_or(&Outcome::Open, |stored| stored.results().get(entry))
+        };
+        let entries = || (0..sheet.rows()).filter(|&entry| labels.rows[entry] == row);
+        let latest = entries().rfind(|&entry| *outcome(entry) != Outcome::Open);
+        if latest.map_or(&Outcome::Open, outcome) != old {
+            let problem = "this cell was changed in the file meanwhile";
+            return Err(table::Error::at(Place::file(sheet.name()), NoteKind::Conflict, problem)
+                .advise("look at it there")
+                .into());
         }
-        Some(())
+        let id = campaign.id_column(sheet);
+        let entry = latest
+            .or(entries().find(|&entry| labels.entered_as[entry] == EnteredAs::Unsaid))
+            .unwrap_or_else(|| {
+                let mut cells = vec![String::new(); self.names.len()];
+                cells[id] = campaign.id_of(row);
+                self.entries.push(cells);
+                self.entries.len() - 1
+            });
+
+        let delimiter = sheet.dialect().unwrap_or_default().delimiter();
+        let has_marks =
+            self.entries.iter().any(|cells| cells[columns[target]].contains(['.', ',']));
+        let decimal = match &stored {
+            Some(stored) if has_marks => stored.decimal(),
+            _ if delimiter == ';' => campaign.options.spelling.decimal.or(Some(Decimal::Comma)),
+            _ => None,
+        };
+        let style = Style {
+            unit: stored.as_ref().map_or("", |stored| stored.unit()),
+            has_comma: decimal == Some(Decimal::Comma),
+            is_comma_separated: delimiter == ',',
+        };
+        self.entries[entry][columns[target]] = style.spell(new);
+        if self.entries[entry].iter().filter(|cell| !cell.is_empty()).count() == 1 {
+            self.entries.remove(entry);
+        }
+        Ok(())
     }
 
     fn listing(&self) -> Listing<'static> {
         let column = |(column, name): (usize, &String)| {
-            Column::new(name, self.rows.iter().map(|(_, cells)| Value::Text(&cells[column])))
+            Column::new(name, self.entries.iter().map(|cells| Value::Text(&cells[column])))
         };
         Listing::new(self.names.iter().enumerate().map(column).collect())
     }
 }
 
-fn spelled(cell: Cell, unit: &str) -> String {
-    match cell {
-        Cell::Measured(number) => format!("{} {unit}", Value::Number(number)).trim_end().into(),
-        Cell::Open => String::new(),
-        Cell::Pending => "pending".into(),
-        _ => "skip".into(),
+/// How a file writes one target's numbers.
+struct Style<'a> {
+    unit: &'a str,
+    has_comma: bool,
+    is_comma_separated: bool,
+}
+
+impl Style<'_> {
+    fn spell(&self, outcome: &Outcome) -> String {
+        match outcome {
+            Outcome::Measured(readings) => {
+                Vec::from_iter(readings.iter().map(|&reading| self.spell_reading(reading)))
+                    .join("; ")
+            }
+            Outcome::Open => String::new(),
+            Outcome::Pending => "pending".into(),
+            Outcome::Failed => "failed".into(),
+            _ => "skip".into(),
+        }
+    }
+
+    fn spell_reading(&self, reading: Reading) -> String {
+        let mut number = Value::Number(reading.number()).to_string();
+        // Three decimals could be taken for a group of thousands.
+        if (self.has_comma || !self.is_comma_separated)
+            && number
+                .split_once('.')
+                .is_some_and(|(_, decimals)| decimals.len() == 3 && !decimals.contains('e'))
+        {
+            number.push('0');
+        }
+        let sign = match reading {
+            Reading::Exact(_) => "",
+            Reading::Below(_) => "<",
+            Reading::Above(_) => ">",
+        };
+        format!(
+            "{sign}{} {}",
+            if self.has_comma { number.replace('.', ",") } else { number },
+            self.unit
+        )
+        .trim_end()
+        .into()
     }
 }
 

@@ -12,6 +12,7 @@ use fewlabel_report::{Page, Panel, Series, Table};
 #[derive(Clone, Debug)]
 pub struct Simulation {
     pub(super) table: String,
+    pub(super) provenance: String,
     pub(super) model: Model,
     pub(super) trial: Trial,
     pub(super) targets: Vec<Curves>,
@@ -138,6 +139,7 @@ impl Simulation {
         ));
         self.notes.iter().for_each(|note| page.notice(&note.to_string()));
         self.targets.iter().for_each(|curves| curves.write(&mut page));
+        page.text(&self.provenance);
         page.to_html()
     }
 }

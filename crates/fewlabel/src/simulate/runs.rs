@@ -92,6 +92,7 @@ impl Campaign {
         }
         Ok(Simulation {
             table: self.sheet.file_name().into(),
+            provenance: self.provenance(),
             model: self.options.model,
             trial: trial.clone(),
             targets,

@@ -2,11 +2,19 @@
 
 mod advice;
 mod assessment;
+mod dependence;
 mod diagnosis;
+mod effects;
 mod forecast;
 mod page;
+mod panels;
+mod provenance;
 mod report;
 mod summary;
 mod text;
+mod validation;
 
-pub use summary::{Forecast, Importance, Status, Suspect, TargetStatus, Verdict};
+pub use summary::{
+    Effect, EffectPoint, Forecast, Importance, InputValue, Status, Suspect, TargetStatus,
+    Validation, Verdict,
+};

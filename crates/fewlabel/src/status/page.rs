@@ -1,19 +1,15 @@
 //! A status as one page, for someone who will not read a table of numbers.
 
 use super::assessment::Assessment;
-use super::summary::{Status, TargetStatus};
+use super::summary::{Status, TargetStatus, Validation};
+use super::{panels, provenance};
 use crate::figures::{self, show};
-use crate::predictor::Predictor;
-use crate::wording::quantity;
-use crate::{Campaign, Error, Level, Outcome};
-use fewlabel_engine::Results;
-use fewlabel_linalg::{Pca, select_rows};
-use fewlabel_report::{Page, Panel, Series, Table};
+use crate::wording::{quantity, rounded};
+use crate::{Campaign, Error};
+use fewlabel_report::{Page, Table};
 
 const SUGGESTED_ROWS: usize = 5;
 const SHOWN_COLUMNS: usize = 12;
-const MOST_DOTS: usize = 2000;
-const CURVE_POINTS: usize = 6;
 
 impl Campaign {
     /// The status as a self-contained HTML page, with figures and the next rows to measure.
@@ -21,12 +17,50 @@ impl Campaign {
         self.page_of(&self.status()?)
     }
 
-    /// The same for a status of this campaign that is already at hand.
+    /// The same for a status of this campaign that is already at hand. One with a validation gives
+    /// a validation page.
     pub fn page_of(&self, status: &Status) -> Result<String, Error> {
+        let is_validation = status.targets.iter().any(|target| target.validation.is_some());
+        let mut page = Page::new(&format!(
+            "{} of {}",
+            if is_validation { "Validation" } else { "Status" },
+            self.sheet.file_name()
+        ));
+        if is_validation {
+            page.text(&format!("Date: {} (UTC).", provenance::today()));
+            for target in &status.targets {
+                target
+                    .validation
+                    .iter()
+                    .for_each(|validation| write_validation(target, validation, &mut page));
+            }
+        } else {
+            self.write_status(status, &mut page)?;
+        }
+        if !status.notes.is_empty() {
+            page.heading("Notes");
+            status.notes.iter().for_each(|note| page.text(note));
+        }
+        page.heading("How the table was read");
+        self.reading().iter().skip(1).for_each(|line| page.text(line));
+        page.text(&self.provenance());
+        Ok(page.to_html())
+    }
+
+    fn write_status(&self, status: &Status, page: &mut Page) -> Result<(), Error> {
         let sample = self.sample()?;
         let results = sample.own(&self.results);
         let suggested = self.suggest(SUGGESTED_ROWS)?;
-        let mut page = Page::new(&format!("Status of {}", self.sheet.file_name()));
+        status
+            .targets
+            .iter()
+            .for_each(|target| page.notice(&format!("{}: {}", target.name, target.advice)));
+        if suggested.rows() > 0 {
+            let mut table = Table::new(suggested.names().take(SHOWN_COLUMNS));
+            (0..suggested.rows())
+                .for_each(|row| table.push(suggested.typed(row).map(|value| value.to_string())));
+            page.tables([("What to measure next, the best first", &table)]);
+        }
         for (target, (predictor, status)) in
             self.predictors()?.iter().zip(&status.targets).enumerate()
         {
@@ -37,24 +71,9 @@ impl Campaign {
                 results: &results[target],
                 predictor,
             };
-            assessment.write(status, suggested.sheet_rows(), &mut page)?;
-            self.untried_note(target, &self.inputs).inspect(|note| page.notice(&note.to_string()));
+            assessment.write(status, suggested.sheet_rows(), page)?;
         }
-        if suggested.rows() > 0 {
-            let mut table = Table::new(suggested.names().take(SHOWN_COLUMNS));
-            (0..suggested.rows())
-                .for_each(|row| table.push(suggested.typed(row).map(|value| value.to_string())));
-            page.heading("What to measure next");
-            page.tables([("The best first", &table)]);
-        }
-        page.heading("How the table was read");
-        self.reading()
-            .iter()
-            .skip(1)
-            .map(String::as_str)
-            .chain(self.inputs.notes())
-            .for_each(|line| page.text(line));
-        Ok(page.to_html())
+        Ok(())
     }
 }
 
@@ -66,14 +85,10 @@ impl Assessment<'_> {
         page: &mut Page,
     ) -> Result<(), Error> {
         page.heading(&status.name);
-        page.notice(&status.advice);
-        page.text(&format!(
-            "{} {}",
-            status.counts_sentence(),
-            status.error_sentence().unwrap_or_default()
-        ));
+        let sentences =
+            [Some(status.counts_sentence()), status.error_sentence(), status.repeats_sentence()];
+        page.text(&Vec::from_iter(sentences.into_iter().flatten()).join(" "));
         status.suspects.iter().for_each(|suspect| page.notice(&suspect.to_string()));
-
         if let (Some(rmse), Some(guess)) = (status.rmse, status.mean_guess_rmse) {
             let caption = "The error that the model expects, from parts of your results and from all. Where the curve is flat, more labels help little.";
             show(page, caption, self.learning_curve(status, rmse, guess)?);
@@ -89,92 +104,64 @@ impl Assessment<'_> {
             self.map(suggested)?,
         );
 
-        let (mut forecast, mut inputs) =
-            (Table::new(["more labels", "expected error"]), Table::new(["input", "share"]));
-        status.forecast.iter().for_each(|step| {
-            forecast.push([step.labels.to_string(), quantity(step.rmse, &status.unit)])
-        });
+        let mut forecast = Table::new(["more labels", "expected error", "range"]);
+        for step in &status.forecast {
+            forecast.push([
+                step.labels.to_string(),
+                quantity(step.rmse, &status.unit),
+                format!("{} to {}", rounded(step.rmse_low, 2), rounded(step.rmse_high, 2)),
+            ]);
+        }
+        let mut inputs = Table::new(["input", "share"]);
         status.inputs.iter().take(8).for_each(|input| {
             inputs.push([input.name.clone(), format!("{:.0}%", 100.0 * input.share)])
         });
-        page.tables(
-            [
-                ("What more labels should bring", &forecast),
-                ("What the predictions depend on", &inputs),
-            ]
-            .into_iter()
-            .filter(|(_, table)| !table.rows().is_empty()),
-        );
-        Ok(())
-    }
-
-    /// The table does not say in which order it was measured, so the parts are random ones.
-    fn learning_curve(&self, status: &TargetStatus, rmse: f64, guess: f64) -> Result<Panel, Error> {
-        let all = self.predictor.rows.len();
-        let mut past = Vec::new();
-        let mut counts = Vec::from_iter(
-            (1..CURVE_POINTS).map(|step| all * step / CURVE_POINTS).filter(|&count| count >= 5),
-        );
-        counts.dedup();
-        for count in counts {
-            let mut part = self.results.clone();
-            self.predictor.rows[count..].iter().for_each(|&row| part.set(row, Outcome::Skipped));
-            let predictor = &Predictor::fit_aside(self.campaign.options.model, self.sample, part)?;
-            past.extend(
-                Assessment { predictor, ..*self }
-                    .errors()?
-                    .map(|errors| (count as f64, errors.model)),
+        let tables = [
+            ("What more labels should bring", &forecast),
+            ("What the predictions depend on", &inputs),
+        ];
+        page.tables(tables.into_iter().filter(|(_, table)| !table.rows().is_empty()));
+        for effect in &status.effects {
+            figures::show_small(
+                page,
+                &effect.sentence(&status.unit).unwrap_or_default(),
+                panels::effect(status, effect),
             );
         }
-        past.push((all as f64, rmse));
-        let future = Vec::from_iter(
-            [(all as f64, rmse)]
-                .into_iter()
-                .chain(status.forecast.iter().map(|step| ((all + step.labels) as f64, step.rmse))),
-        );
-        let guide = Series::guide(
-            "guessing the mean",
-            [(past[0].0, guess), (future[future.len() - 1].0, guess)],
-        );
-        let top = past.iter().fold(guess, |top, point| top.max(point.1));
-        let forecast = (future.len() > 1).then(|| Series::line("forecast", 1, future));
-        Ok(Panel::new("Learning curve", "labels", "typical error")
-            .y_range(0.0, 1.1 * top)
-            .with([guide])
-            .with(forecast)
-            .with([Series::line("so far", 0, past)]))
+        Ok(())
     }
+}
 
-    fn agreement(&self) -> Result<Panel, Error> {
-        let left_out = self.predictor.leave_one_out(Level::default())?;
-        let set_aside = self.predictor.set_aside();
-        let shown = (0..left_out.len()).filter(|label| !set_aside.contains(label)).take(MOST_DOTS);
-        let points = Vec::from_iter(
-            shown.map(|label| (self.predictor.labels[label], left_out[label].value)),
-        );
-        Ok(figures::agreement("measured rows", points))
+fn write_validation(status: &TargetStatus, validation: &Validation, page: &mut Page) {
+    page.heading(&status.name);
+    page.notice(&status.validation_sentence().unwrap_or_default());
+    page.text(&format!("The model learnt from {} measured rows, and from no row of {}. SHA-256 checksum of that table, as CSV: {}.", status.measured, validation.table, validation.checksum));
+    let points = validation.samples.iter().map(|sample| (sample.measured, sample.prediction.value));
+    show(
+        page,
+        "A perfect model would put all samples on the diagonal.",
+        figures::agreement("samples", points.collect()),
+    );
+    let mut table =
+        Table::new(["row", "ID", "measured", "predicted", "error", "90% interval", "trust"]);
+    for sample in &validation.samples {
+        let [measured, value, low, high] = [
+            sample.measured,
+            sample.prediction.value,
+            sample.prediction.low,
+            sample.prediction.high,
+        ]
+        .map(|figure| rounded(figure, 4));
+        let error = rounded(sample.prediction.value - sample.measured, 2);
+        table.push([
+            sample.row.to_string(),
+            sample.id.clone(),
+            measured,
+            value,
+            error,
+            format!("{low} to {high}"),
+            sample.trust.into(),
+        ]);
     }
-
-    fn map(&self, suggested: &[usize]) -> Result<Panel, Error> {
-        let x = self.sample.pool.inputs();
-        let dots = x.subrows(0, x.nrows().min(MOST_DOTS));
-        let pca = Pca::fit(dots, 2)?;
-
-        let pending = Results::rows_where(std::slice::from_ref(self.results), |outcome| {
-            *outcome == Outcome::Pending
-        });
-        let groups = [
-            ("measured", 0, select_rows(x, &self.predictor.rows)),
-            ("pending", 2, select_rows(x, &pending)),
-            (
-                "suggested",
-                1,
-                self.sample.standardiser.apply(self.campaign.inputs.matrix(suggested).as_ref()),
-            ),
-        ];
-        let marks = groups.iter().filter(|group| group.2.nrows() > 0).map(|(name, style, rows)| {
-            Series::points(name, *style, pca.places(rows.as_ref()).into_iter().take(MOST_DOTS))
-        });
-        Ok(figures::map(pca.places(dots)).with(marks))
-    }
+    page.tables([("The samples", &table)]);
 }

@@ -1,8 +1,9 @@
 //! Puts a status together.
 
 use super::assessment::Assessment;
+use super::dependence::Dependence;
 use super::forecast::{self, HORIZONS};
-use super::summary::{Forecast, Status, TargetStatus};
+use super::summary::{Status, TargetStatus};
 use super::{advice, diagnosis};
 use crate::table::Note;
 use crate::{Campaign, Error};
@@ -15,6 +16,7 @@ impl Campaign {
         let results = sample.own(&self.results);
         let predictors = self.predictors()?;
         let error_left = forecast::error_left(&sample, &results, self.seed())?;
+        let dependence = Dependence::find(self.inputs.all(), sample.inputs())?;
         let status = |target: usize| {
             let assessment = Assessment {
                 campaign: self,
@@ -23,14 +25,17 @@ impl Campaign {
                 results: &results[target],
                 predictor: &predictors[target],
             };
-            status_of(&assessment, &error_left[target])
+            status_of(&assessment, &error_left[target], &dependence)
         };
-        let targets =
+        let targets: Vec<TargetStatus> =
             (0..self.targets.len()).into_par_iter().map(status).collect::<Result<_, _>>()?;
-        let mut remarks = self.inputs.remarks();
+        let mut remarks = [self.inputs.remarks(), self.cell_cautions()?].concat();
         remarks.extend(
             (0..self.targets.len()).filter_map(|target| self.untried_note(target, &self.inputs)),
         );
+        if targets.iter().any(|target| !target.inputs.is_empty()) {
+            remarks.extend(dependence.notes());
+        }
         Ok(Status {
             rows: self.sheet.rows(),
             targets,
@@ -40,15 +45,20 @@ impl Campaign {
     }
 }
 
-fn status_of(assessment: &Assessment<'_>, error_left: &[f64]) -> Result<TargetStatus, Error> {
+fn status_of(
+    assessment: &Assessment<'_>,
+    error_left: &[f64],
+    dependence: &Dependence<'_>,
+) -> Result<TargetStatus, Error> {
     let column = &assessment.campaign.targets[assessment.target];
     let counts = assessment.campaign.results[assessment.target].counts();
     let errors = assessment.errors()?;
-    let step = |(labels, share)| Some(Forecast { labels, rmse: errors?.model * share });
+    let step = |(labels, &share)| Some(advice::forecast(errors?, counts, labels, share));
     let forecast = Vec::from_iter(HORIZONS.into_iter().zip(error_left).filter_map(step));
     let (verdict, mut advice) = advice::advise(counts, &column.unit, errors, &forecast);
     let can_diagnose = errors.is_some() && counts.measured >= diagnosis::FEWEST_LABELS;
-    let inputs = if can_diagnose { assessment.importances()? } else { Vec::new() };
+    let (inputs, effects) =
+        if can_diagnose { assessment.influences(dependence)? } else { Default::default() };
     let mut suspects = if errors.is_some() { assessment.suspects()? } else { Vec::new() };
     suspects.retain(|suspect| can_diagnose || suspect.set_aside);
     if let Some(suspect) = suspects.iter().find(|suspect| suspect.set_aside) {
@@ -68,5 +78,12 @@ fn status_of(assessment: &Assessment<'_>, error_left: &[f64]) -> Result<TargetSt
         advice,
         inputs,
         suspects,
+        failed: counts.failed,
+        rmse_low: errors.map(|errors| errors.model / advice::error_factor(errors, counts)),
+        rmse_high: errors.map(|errors| errors.model * advice::error_factor(errors, counts)),
+        relative_error: errors.and_then(|errors| errors.relative),
+        repeatability: assessment.repeatability(),
+        effects,
+        validation: None,
     })
 }

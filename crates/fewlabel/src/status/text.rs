@@ -1,18 +1,21 @@
 //! A status in sentences, and as a table.
 
-use super::summary::{Status, Suspect, TargetStatus};
+use super::effects::NOTABLE_SHARE;
+use super::summary::{Effect, InputValue, Status, Suspect, TargetStatus, Validation};
 use crate::table::{Column, Listing, Value, printable};
-use crate::wording::{TO_CONFIRM, quantity, rounded};
+use crate::wording::{TO_CONFIRM, counted, quantity, rounded};
 use std::fmt;
-
-/// Inputs with a smaller share are not worth a mention.
-const NOTABLE_SHARE: f64 = 0.03;
 
 impl TargetStatus {
     pub(super) fn counts_sentence(&self) -> String {
+        let failed =
+            if self.failed > 0 { format!(" {} failed,", self.failed) } else { String::new() };
         format!(
-            "{} measured, {} pending, {} skipped, {} open.",
-            self.measured, self.pending, self.skipped, self.open
+            "{} measured, {} pending,{failed} {} skipped, {} open.",
+            self.measured,
+            self.pending,
+            self.skipped - self.failed,
+            self.open
         )
     }
 
@@ -24,7 +27,39 @@ impl TargetStatus {
         } else {
             "on a measured row, predicted from the others"
         };
-        Some(format!("Typical error (RMSE) {rows}: about {rmse}. Guessing the mean: {guess}."))
+        let range = format!("{} to {}", rounded(self.rmse_low?, 2), rounded(self.rmse_high?, 2));
+        let relative = self.relative_error.map_or(String::new(), |share| format!(" The results span decades, and the error on a typical row is about {}% of its value.", rounded(100.0 * share, 2)));
+        Some(format!(
+            "Typical error (RMSE) {rows}: about {rmse} ({range}). Guessing the mean: {guess}.{relative}"
+        ))
+    }
+
+    pub(super) fn repeats_sentence(&self) -> Option<String> {
+        Some(format!(
+            "Repeats of one row scatter by {}, so no prediction of a single result can be better.",
+            quantity(self.repeatability?, &self.unit)
+        ))
+    }
+
+    pub(super) fn validation_sentence(&self) -> Option<String> {
+        let validation = self.validation.as_ref()?;
+        let [error, bias] =
+            [validation.rmse, validation.bias].map(|figure| quantity(figure, &self.unit));
+        let fit = validation
+            .slope
+            .zip(validation.r2)
+            .map_or(String::new(), |(slope, r2)| format!(", slope {slope:.2}, R² {r2:.2}"));
+        let warning = if self.rmse_high.is_some_and(|high| validation.rmse > high) {
+            " That is worse than the model expects: go by this figure."
+        } else {
+            ""
+        };
+        Some(format!(
+            "On {} of {}, the error is {error}: bias {bias}{fit}, and {:.0}% lie in their 90% intervals.{warning}",
+            counted(validation.rows, "row"),
+            validation.table,
+            100.0 * validation.coverage
+        ))
     }
 
     fn forecast_sentence(&self) -> Option<String> {
@@ -44,6 +79,30 @@ impl TargetStatus {
     }
 }
 
+impl Effect {
+    pub(super) fn sentence(&self, unit: &str) -> Option<String> {
+        let points = || self.points.iter();
+        let [low, high] = [
+            points().min_by(|a, b| a.predicted.total_cmp(&b.predicted))?,
+            points().max_by(|a, b| a.predicted.total_cmp(&b.predicted))?,
+        ]
+        .map(|point| {
+            let value = match &point.value {
+                InputValue::Number(number) => rounded(*number, 3),
+                InputValue::Level(name) if name.is_empty() => "blank".into(),
+                InputValue::Level(name) => name.clone(),
+            };
+            format!("{} at {value}", quantity(point.predicted, unit))
+        });
+        let caveat = if self.moves_with.is_empty() {
+            String::new()
+        } else {
+            format!(" It moves together with {}.", self.moves_with.join(", "))
+        };
+        Some(format!("With {}, the mean prediction goes from {low} to {high}.{caveat}", self.name))
+    }
+}
+
 impl fmt::Display for Suspect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (row, value, expected) =
@@ -59,19 +118,28 @@ impl fmt::Display for Suspect {
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for target in &self.targets {
-            writeln!(f, "{}: {}", printable(&target.name), target.counts_sentence())?;
+            writeln!(f, "{}: {}", printable(&target.name), printable(&target.advice))?;
             let inputs = Some(target.notable_inputs())
                 .filter(|list| !list.is_empty())
                 .map(|list| format!("Inputs that matter most: {list}."));
             let lines = [
-                Some(target.advice.clone()),
+                target.validation_sentence(),
+                Some(target.counts_sentence()),
                 target.error_sentence(),
+                target.repeats_sentence(),
                 target.forecast_sentence(),
                 inputs,
             ]
             .into_iter()
             .flatten();
             lines
+                .chain(
+                    target
+                        .effects
+                        .iter()
+                        .take(3)
+                        .filter_map(|effect| effect.sentence(&target.unit)),
+                )
                 .chain(target.suspects.iter().map(Suspect::to_string))
                 .try_for_each(|line| writeln!(f, "  {}", printable(&line)))?;
         }
@@ -96,7 +164,7 @@ impl Status {
         };
         let after =
             |step: usize| move |target: &TargetStatus| Some(target.forecast.get(step)?.rmse);
-        Listing::new(vec![
+        let mut columns = vec![
             texts("name", &|target| target.name.clone()),
             numbers("measured", &|target| Some(target.measured as f64)),
             numbers("pending", &|target| Some(target.pending as f64)),
@@ -113,6 +181,27 @@ impl Status {
                 Vec::from_iter(target.suspects.iter().map(|suspect| suspect.row.to_string()))
                     .join(" ")
             }),
-        ])
+            numbers("failed", &|target| Some(target.failed as f64)),
+            numbers("rmse_low", &|target| target.rmse_low),
+            numbers("rmse_high", &|target| target.rmse_high),
+            numbers("relative_error", &|target| target.relative_error),
+            numbers("repeatability", &|target| target.repeatability),
+        ];
+        if self.targets.iter().any(|target| target.validation.is_some()) {
+            let of = |name: &str, figure: fn(&Validation) -> Option<f64>| {
+                numbers(&format!("validation_{name}"), &|target| {
+                    figure(target.validation.as_ref()?)
+                })
+            };
+            columns.extend([
+                of("rows", |v| Some(v.rows as f64)),
+                of("rmse", |v| Some(v.rmse)),
+                of("bias", |v| Some(v.bias)),
+                of("slope", |v| v.slope),
+                of("r2", |v| v.r2),
+                of("coverage", |v| Some(v.coverage)),
+            ]);
+        }
+        Listing::new(columns)
     }
 }

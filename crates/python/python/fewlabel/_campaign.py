@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
+import json
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -21,7 +22,17 @@ Names = Hashable | Iterable[Hashable]
 Options = dict[str, Any]
 
 
+def _setting(value: object) -> str:
+    """What follows `COL=`: a tuple of two ends is a range, and any other collection a list."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return str(value)
+    items = ["" if item is None else str(item) for item in value]
+    return (".." if isinstance(value, tuple) else ",").join(items)
+
+
 def _texts(value: object) -> list[str]:
+    if isinstance(value, Mapping):
+        return [f"{column}={_setting(setting)}" for column, setting in value.items()]
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [str(item) for item in value]
     return [] if value is None else [str(value)]
@@ -59,7 +70,8 @@ def suggest(df: Frame, target: Names = None, n: int | None = None, **options: An
 
     `target` names one column or several. Each cell holds a number, "pending", "failed", or NaN or
     None for an open row. The options are the command's, such as `ignore="batch"`, `seed=1` or
-    `settings="trials.toml"`. `labels` is a frame, and `quiet=True` turns off the notes.
+    `settings="trials.toml"`. `labels` is a frame, and `quiet=True` turns off the notes. An
+    option of the form `COL=…` also takes a dict, as in `bounds={"yield": (0, 100)}`.
     The result has the columns `rank` and `row`, then those of `df`. `row`, here and in messages,
     counts as a spreadsheet would: the frame's first row is row 2.
     """
@@ -88,14 +100,20 @@ def status(
     df: Frame,
     target: Names = None,
     *,
+    on: Frame | None = None,
+    full: bool = False,
     html: str | PathLike[str] | None = None,
     **options: Any,
-) -> Frame:
+) -> Any:
     """A row for each target: the expected `rmse`, what more labels would do to it, and `advice`.
 
-    `html` names a file for a page with figures. See `suggest` for the other arguments.
+    With `full`, a dict of all that the command's JSON holds. `on` is a second measured frame to
+    score the model on. `html` names a file for a page with figures. See `suggest` for the rest.
     """
-    return _finish(_read(df, options, target=target).status(html is not None), df, options, html)
+    test = None if on is None else columns_of(on)
+    answer = _read(df, options, target=target).status(test, html is not None)
+    frame = _finish(answer, df, options, html)
+    return json.loads(answer["json"] or "") if full else frame
 
 
 def simulate(

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 # Longer whole numbers are IDs, and a float would lose their last digits.
 _EXACT = 10**15
 _FIRST_ROW = 2
-_COUNTS = {"rank", "row", "measured", "pending", "skipped", "open", "labels"}
-_TEXTS = {"inputs", "suspect_rows"}
+_COUNTS = {"rank", "row", "measured", "pending", "skipped", "open", "labels", "failed"}
+_TEXTS = {"inputs", "suspect_rows", "trust_reason"}
 
 
 def _is_pandas(frame: Any) -> bool:

@@ -5,6 +5,21 @@ use fewlabel::{Campaign, Error, Options, Outcome};
 use fewlabel_seed::Seed;
 use rand::seq::SliceRandom;
 
+/// The tables of one goal. Only `concrete` had a part in setting the model's defaults.
+pub(super) const LAB_TABLES: &[&str] = &[
+    "fullerenes",
+    "p3ht",
+    "agnp",
+    "autoam",
+    "concrete",
+    "crossed-barrel",
+    "direct-arylation",
+    "green-concrete",
+    "hplc",
+    "oer-3496",
+    "perovskite",
+    "photo-pce10",
+];
 const POOL_SHARE: f64 = 0.8;
 
 pub(super) struct Lab {

@@ -5,4 +5,4 @@ mod lab;
 mod learning;
 mod learning_report;
 
-pub(crate) use learning_report::forecast;
+pub(crate) use learning_report::{forecast, labs};

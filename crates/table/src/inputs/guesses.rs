@@ -58,6 +58,8 @@ fn is_our_output(sheet: &Sheet, name: &str) -> bool {
         Some((target, "low" | "high")) => has(&format!("{target}_predicted")),
         _ if name == "rank" => begins_as_suggestions(),
         _ if name == "row" => begins_as_suggestions() || has_predictions(),
+        _ if name == "trust" => has("trust_reason") || has_predictions(),
+        _ if ["trust_reason", "success_chance"].contains(&name) => true,
         _ => ["confidence", "difficulty"].contains(&name) && has_predictions(),
     }
 }

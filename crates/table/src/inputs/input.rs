@@ -17,7 +17,17 @@ pub struct Input {
     pub(crate) column: usize,
     values: Vec<f64>,
     encoding: Encoding,
+    /// Each level as it is most often spelt.
+    level_names: Vec<String>,
+    pub(super) channel: Option<Channel>,
     pub(super) notes: Vec<Note>,
+}
+
+/// An input's part in a spectrum.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Channel {
+    pub(super) spectrum: usize,
+    pub(super) position: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +62,7 @@ impl Input {
         let Numbers { mut values, unit, mark } = if kind == Kind::Dates {
             reader.dates(column, &remedies)?
         } else {
-            reader.numbers(column, &[], &remedies)?
+            reader.numbers(column, &remedies)?
         };
 
         let mut notes = Vec::new();
@@ -87,18 +97,22 @@ impl Input {
             column,
             values,
             encoding: Encoding::Number { unit, mark },
+            level_names: Vec::new(),
+            channel: None,
             notes,
         })
     }
 
     pub(super) fn categorical(reader: &Reader<'_>, column: usize) -> Result<Self, Error> {
-        let Levels { keys, codes, note, .. } = levels(reader, column)?;
+        let Levels { keys, names, codes, note } = levels(reader, column)?;
         let name = reader.sheet.columns[column].name().into();
         Ok(Self {
             name,
             column,
             values: codes.into_iter().map(f64::from).collect(),
             encoding: Encoding::Levels(keys),
+            channel: None,
+            level_names: names,
             notes: note.into_iter().collect(),
         })
     }
@@ -153,6 +167,8 @@ impl Input {
                     column,
                     values,
                     encoding: self.encoding.clone(),
+                    channel: None,
+                    level_names: self.level_names.clone(),
                     notes: Vec::from_iter(note.map(|text| {
                         Note::new(NoteKind::Caution, text).at(reader.sheet.column_place(column))
                     })),
@@ -165,15 +181,25 @@ impl Input {
     pub(super) fn select(&self, rows: &[usize]) -> Self {
         let mut values = Vec::from_iter(rows.iter().map(|&row| self.values[row]));
         let mut encoding = self.encoding.clone();
+        let mut level_names = Vec::new();
         if let Encoding::Levels(levels) = &mut encoding {
             let kept =
                 Vec::from_iter(BTreeSet::from_iter(values.iter().map(|&code| code as usize)));
+            level_names.extend(kept.iter().map(|&code| self.level_names[code].clone()));
             *levels = kept.iter().map(|&code| levels[code].clone()).collect();
             values.iter_mut().for_each(|code| {
                 *code = kept.partition_point(|&other| other < *code as usize) as f64
             });
         }
-        Self { name: self.name.clone(), column: self.column, values, encoding, notes: Vec::new() }
+        Self {
+            name: self.name.clone(),
+            column: self.column,
+            values,
+            encoding,
+            level_names,
+            channel: self.channel,
+            notes: Vec::new(),
+        }
     }
 
     pub(super) fn select_like(&self, rows: &[usize], like: &Self) -> Self {
@@ -188,6 +214,8 @@ impl Input {
             column: self.column,
             values: rows.iter().map(value).collect(),
             encoding: like.encoding.clone(),
+            level_names: like.level_names.clone(),
+            channel: like.channel,
             notes: Vec::new(),
         }
     }
@@ -210,6 +238,21 @@ impl Input {
     /// Whether the values are levels.
     pub fn is_categorical(&self) -> bool {
         matches!(self.encoding, Encoding::Levels(_))
+    }
+
+    /// The levels, in the order of their columns. A number has none.
+    pub fn levels(&self) -> &[String] {
+        &self.level_names
+    }
+
+    /// Whether the values are dates or times, as days.
+    pub fn is_time(&self) -> bool {
+        matches!(self.encoding, Encoding::Number { mark: None, .. })
+    }
+
+    /// The position of its column in the sheet.
+    pub fn position(&self) -> usize {
+        self.column
     }
 
     /// The number of columns that it takes in the matrix.

@@ -4,12 +4,13 @@ mod guesses;
 mod input;
 mod progress;
 mod roles;
+mod spectra;
 
 use crate::text::{folded, listed, quoted};
 use crate::values::{Kind, Reader};
 use crate::{Error, Note, NoteKind, Place, Remedy, Sheet, Spelling, limits, stray_rows};
 use faer::Mat;
-use fewlabel_domain::Domain;
+use fewlabel_domain::{self as domain, Domain};
 pub use input::Input;
 pub use progress::Progress;
 use rayon::prelude::*;
@@ -84,6 +85,7 @@ impl Inputs {
             ));
         }
         check_no_row_is_bare(&reader, &inputs.inputs)?;
+        spectra::mark(&mut inputs.inputs, sheet, roles)?;
         Ok(inputs.with_worded_notes())
     }
 
@@ -123,11 +125,20 @@ impl Inputs {
     }
 
     /// Puts the inputs in the order of their keys, and those of equal keys in that of their names.
+    /// Spectra come last, each in its own order.
     pub fn sort_by_key<K: Ord + Send>(&mut self, key: impl Fn(&Input) -> K + Sync) {
         self.sort_by_name();
         let mut keyed: Vec<_> =
             self.inputs.par_drain(..).map(|input| (key(&input), input)).collect();
         keyed.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut ranks = std::collections::HashMap::new();
+        let mut rank = |spectrum| {
+            let next = ranks.len();
+            *ranks.entry(spectrum).or_insert(next)
+        };
+        keyed.sort_by_cached_key(|(_, input)| {
+            input.channel.map(|channel| (rank(channel.spectrum), channel.position))
+        });
         self.inputs.extend(keyed.into_iter().map(|keyed| keyed.1));
     }
 
@@ -168,9 +179,23 @@ impl Inputs {
 
     /// What the matrix's columns are.
     pub fn domain(&self) -> Domain {
-        use fewlabel_domain::Kind::{Category, Number};
-        let kind = |input: &Input| if input.is_categorical() { Category } else { Number };
-        Domain::new(self.inputs.iter().map(|input| (kind(input), input.width())))
+        let described = |group: &[Input]| match group {
+            [only] if only.is_categorical() => (domain::Kind::Category, only.width()),
+            [_] => (domain::Kind::Number, 1),
+            channels => (domain::Kind::Spectrum, channels.len()),
+        };
+        Domain::new(self.groups().into_iter().map(described))
+    }
+
+    /// The inputs as the [domain](Self::domain) has them: each alone, but the channels of a spectrum together.
+    pub fn groups(&self) -> Vec<&[Input]> {
+        let spectrum = |input: &Input| input.channel.map(|channel| channel.spectrum);
+        let position = |input: &Input| input.channel.map(|channel| channel.position);
+        let runs = self.inputs.chunk_by(|a, b| spectrum(a).is_some() && spectrum(a) == spectrum(b));
+        let is_in_order = |run: &[Input]| {
+            run.is_sorted_by_key(position) || run.iter().rev().is_sorted_by_key(position)
+        };
+        runs.flat_map(|run| run.chunks(if is_in_order(run) { run.len() } else { 1 })).collect()
     }
 
     /// The inputs, in the order of the matrix's columns.
@@ -215,8 +240,18 @@ impl Inputs {
                 format!("{label} inputs: {}.", listed(chosen.iter().map(|input| input.describe())))
             })
         };
-        [line("Numeric", false), line("Categorical", true), self.left_out_note()]
+        let spectra = self.groups().into_iter().filter(|group| group.len() > 1).map(|channels| {
+            Some(format!(
+                "Spectrum: {} to {}, in {} channels.",
+                channels[0].name(),
+                channels[channels.len() - 1].name(),
+                channels.len()
+            ))
+        });
+        [line("Numeric", false), line("Categorical", true)]
             .into_iter()
+            .chain(spectra)
+            .chain([self.left_out_note()])
             .flatten()
             .collect()
     }
@@ -231,6 +266,12 @@ impl Inputs {
         let mut inputs = Vec::from_iter(self.inputs.iter().filter(|input| !input.notes.is_empty()));
         inputs.sort_by_key(|input| input.column);
         inputs.into_iter().flat_map(|input| input.notes.clone()).collect()
+    }
+
+    /// The column that names the rows: the user's, or else the first that was left out as an ID.
+    pub fn id_name(&self) -> Option<&str> {
+        let left_out_as = |wanted| self.left_out.iter().find(|(_, reason)| *reason == wanted);
+        left_out_as("the ID").or(left_out_as("an ID")).map(|(name, _)| name.as_str())
     }
 
     /// Which columns were left out and why, if any were.

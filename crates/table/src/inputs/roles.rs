@@ -21,6 +21,9 @@ pub struct Roles {
     /// The inputs, in place of every guess: names, globs or FIRST..LAST.
     #[arg(long, value_name = "COLS", help_heading = "Columns")]
     pub inputs: Vec<String>,
+    /// The columns of a spectrum, as FIRST..LAST, or none; may be repeated.
+    #[arg(long, value_name = "COLS", help_heading = "Columns")]
+    pub spectrum: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +73,7 @@ impl Roles {
 }
 
 /// A name comes first, since it may itself hold a comma, dots or brackets.
-fn select(sheet: &Sheet, entry: &str) -> Result<Vec<usize>, Error> {
+pub(super) fn select(sheet: &Sheet, entry: &str) -> Result<Vec<usize>, Error> {
     if let Some(column) = sheet.position(entry) {
         Ok(vec![column])
     } else if entry.contains(',') {

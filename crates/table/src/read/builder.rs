@@ -39,7 +39,7 @@ impl<'a> Builder<'a> {
             columns,
             header_row,
             row_numbers: Vec::new(),
-            comma_separated: false,
+            dialect: None,
         };
         let least_cells =
             names.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);

@@ -5,7 +5,7 @@ use super::builder::Builder;
 use super::header::{self, HEAD_ROWS, HeadRow};
 use super::records::Records;
 use crate::write::unguarded;
-use crate::{Error, Layout, Remedy, Sheet, limits};
+use crate::{Dialect, Error, Layout, Remedy, Sheet, limits};
 
 pub(super) fn read(
     file: &str,
@@ -40,7 +40,13 @@ pub(super) fn read(
     let header = header::find(file, &head, layout, keys)?;
     let empty = Builder::new(file, header.number, &header.cells, layout)?.delimited();
     let builder = body::read(empty, text, delimiter)?;
-    Ok(Sheet { comma_separated: delimiter == b',', ..builder.finish()? })
+    let marked_as = encoding_rs::Encoding::for_bom(bytes).map(|found| found.0);
+    let has_carriage_returns =
+        text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    Ok(Sheet {
+        dialect: Some(Dialect { delimiter, decimal: None, marked_as, has_carriage_returns }),
+        ..builder.finish()?
+    })
 }
 
 /// The one under which a header holds a key, and the most rows are as wide as it.

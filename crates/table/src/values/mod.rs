@@ -3,11 +3,12 @@
 pub(crate) mod date;
 pub(crate) mod levels;
 pub(crate) mod number;
+pub(crate) mod outcomes;
 mod reader;
 mod spelling;
 
 pub use date::DateFormat;
-pub use number::Decimal;
 pub(crate) use number::MARKS;
+pub use number::{Decimal, parse_number};
 pub(crate) use reader::{Kind, Numbers, Reader};
 pub use spelling::{Blank, Spelling};

@@ -37,6 +37,12 @@ pub(crate) fn parse(text: &str, mark: Decimal) -> Option<(f64, &str)> {
     }
 }
 
+/// A number in an option, where `1,200` has a thousands separator and `0,5` a decimal comma. A unit
+/// after it is passed over.
+pub fn parse_number(text: &str) -> Option<f64> {
+    MARKS.iter().find_map(|&mark| parse(text.trim(), mark)).map(|parsed| parsed.0)
+}
+
 fn parse_any(text: &str, mark: Decimal) -> Option<(f64, &str)> {
     let plain = if mark == Decimal::Point { text.parse().ok() } else { None };
     plain

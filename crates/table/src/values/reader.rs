@@ -35,6 +35,8 @@ pub(crate) struct Numbers {
 pub(crate) struct Reader<'a> {
     pub(crate) sheet: &'a Sheet,
     pub(crate) spelling: &'a Spelling,
+    /// The reader of the file that this sheet's cells were taken from.
+    origin: Option<&'a Self>,
     file_marks: OnceLock<Votes>,
     file_orders: OnceLock<Votes>,
 }
@@ -93,7 +95,18 @@ fn unit_of(value: Value<'_>) -> Option<&str> {
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(sheet: &'a Sheet, spelling: &'a Spelling) -> Self {
-        Self { sheet, spelling, file_marks: OnceLock::new(), file_orders: OnceLock::new() }
+        Self {
+            sheet,
+            spelling,
+            origin: None,
+            file_marks: OnceLock::new(),
+            file_orders: OnceLock::new(),
+        }
+    }
+
+    /// A reader for cells of this sheet that have been taken apart.
+    pub(crate) fn of_parts(&'a self, parts: &'a Sheet) -> Self {
+        Self { origin: Some(self), ..Self::new(parts, self.spelling) }
     }
 
     fn cells(&self, column: usize) -> impl ExactSizeIterator<Item = Value<'a>> + Clone + use<'a> {
@@ -102,7 +115,7 @@ impl<'a> Reader<'a> {
 
     /// The cells that can show how a column is spelt. In a target, they may be few and far apart.
     fn voters(&self, column: usize) -> impl Iterator<Item = Value<'a>> + use<'a> {
-        self.sheet.columns[column].values_without_empty_text()
+        self.sheet.columns[column].filled_cells().map(|(_, value)| value)
     }
 
     /// Judged on a few thousand cells, spread over the column.
@@ -143,13 +156,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads every cell but the gaps and the `words`. An error offers the `remedies`.
-    pub(crate) fn numbers(
-        &self,
-        column: usize,
-        words: &[&str],
-        remedies: &[Remedy],
-    ) -> Result<Numbers, Error> {
+    /// Reads every cell but the gaps. An error offers the `remedies`.
+    pub(crate) fn numbers(&self, column: usize, remedies: &[Remedy]) -> Result<Numbers, Error> {
         let mark = self.mark(column)?;
         let units = self.voters(column).filter_map(unit_of).take(VOTERS);
         let mut unit = commonest(&Vec::from_iter(units)).0;
@@ -166,7 +174,7 @@ impl<'a> Reader<'a> {
         for (row, (text, value)) in cells.enumerate() {
             let number = match number::parse_short(text, mark) {
                 Some(number) if unit.is_empty() => number,
-                _ => read_in_unit(self.sheet.columns[column].get(row), mark, unit, words)
+                _ => read_in_unit(self.sheet.columns[column].get(row), mark, unit)
                     .map_err(|problem| self.refuse(row, column, &problem, remedies))?,
             };
             // Adding zero turns −0 into 0.
@@ -221,22 +229,11 @@ impl<'a> Reader<'a> {
     }
 
     fn mark(&self, column: usize) -> Result<Decimal, Error> {
-        let has = |column: usize, mark| {
-            memchr::memchr(mark, self.sheet.columns[column].all_text().as_bytes()).is_some()
-        };
-        let has_marks = |column| has(column, b'.') || has(column, b',');
-        if self.spelling.decimal.is_some() || !has_marks(column) {
+        if self.spelling.decimal.is_some() || !self.has_marks(column) {
             return Ok(self.spelling.decimal.unwrap_or(Decimal::Point));
         }
-        let votes = |column| {
-            if has_marks(column) {
-                Votes::count(self.voters(column), read_number)
-            } else {
-                Votes::default()
-            }
-        };
-        let of_the_file = || match self.file_votes(&self.file_marks, Kind::Numbers, votes) {
-            Votes([0, 0]) if self.sheet.comma_separated && !has(column, b',') => Some(0),
+        let of_the_file = || match self.mark_votes_of_file() {
+            Votes([0, 0]) if self.sheet.is_comma_separated() && !self.has(column, b',') => Some(0),
             votes => votes.unanimous(),
         };
         let refuse = |row| {
@@ -250,8 +247,30 @@ impl<'a> Reader<'a> {
                 .remedy(Remedy::set("take points as decimal marks", "decimal", "point"))
                 .remedy(Remedy::set("take commas", "decimal", "comma"))
         };
-        let way = votes(column).majority().or_else(of_the_file);
+        let way = self.mark_votes(column).majority().or_else(of_the_file);
         Ok(MARKS[way.map_or_else(|| self.refuse_two_readings(column, read_number, refuse), Ok)?])
+    }
+
+    fn has(&self, column: usize, byte: u8) -> bool {
+        memchr::memchr(byte, self.sheet.columns[column].all_text().as_bytes()).is_some()
+    }
+
+    fn has_marks(&self, column: usize) -> bool {
+        self.has(column, b'.') || self.has(column, b',')
+    }
+
+    fn mark_votes(&self, column: usize) -> Votes {
+        if self.has_marks(column) {
+            Votes::count(self.voters(column), read_number)
+        } else {
+            Votes::default()
+        }
+    }
+
+    fn mark_votes_of_file(&self) -> Votes {
+        let own =
+            self.file_votes(&self.file_marks, Kind::Numbers, |column| self.mark_votes(column));
+        self.origin.map_or(own, |origin| own.and(origin.mark_votes_of_file()))
     }
 
     fn file_votes(
@@ -281,14 +300,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A cell's number, NaN for a gap or one of the `words`, or else what is wrong with it.
+/// A cell's number, NaN for a gap, or else what is wrong with it.
 #[inline(never)]
-fn read_in_unit(
-    value: Value<'_>,
-    mark: Decimal,
-    unit: &str,
-    words: &[&str],
-) -> Result<f64, String> {
+fn read_in_unit(value: Value<'_>, mark: Decimal, unit: &str) -> Result<f64, String> {
     let (parsed, is_text) = match value {
         Value::Text(text) => (number::parse(text, mark), true),
         Value::Number(number) => (Some((number, "")).filter(|_| number.is_finite()), false),
@@ -298,7 +312,7 @@ fn read_in_unit(
         Some((number, own)) if is_same_unit(own, unit) || number == 0.0 => Ok(number),
         Some(_) if unit.is_empty() => Err("has more than a number, unlike the other cells".into()),
         Some(_) => Err(format!("is not in {}, as the other cells are", quoted(unit))),
-        None if value.is_gap() || value.is_one_of(words) => Ok(f64::NAN),
+        None if value.is_gap() => Ok(f64::NAN),
         None if is_text && unit_of(value).is_some() => Err(match mark {
             Decimal::Point => "has a decimal comma, but the column is read with decimal points",
             Decimal::Comma => "has a decimal point, but the column is read with decimal commas",
@@ -309,7 +323,7 @@ fn read_in_unit(
 }
 
 /// Case counts in the first letter of a symbol alone: mPa is not MPa, but Mpa is, and Days is days.
-fn is_same_unit(a: &str, b: &str) -> bool {
+pub(super) fn is_same_unit(a: &str, b: &str) -> bool {
     let milli_or_mega =
         a.len() <= 3 && a.starts_with(['m', 'M']) && a.bytes().next() != b.bytes().next();
     a == b

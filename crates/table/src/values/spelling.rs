@@ -21,6 +21,9 @@ pub struct Spelling {
     /// Levels that differ only in letter case are different.
     #[arg(long, help_heading = "Reading")]
     pub keep_case: bool,
+    /// A word that, like "failed", marks a run that gave no result; may be repeated.
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true, help_heading = "Results")]
+    pub failed: Vec<String>,
 }
 
 /// What a gap in a numeric input stands for. Parsed from `zero` or `median`.

@@ -6,9 +6,9 @@
 mod atomic;
 mod listing;
 
-use crate::Value;
 use crate::values::{MARKS, number};
-pub use atomic::write_atomically;
+use crate::{Decimal, Dialect, Value};
+pub use atomic::{remove_leftovers, write_atomically};
 pub use listing::Listing;
 use std::io::{self, Write};
 use std::path::Path;
@@ -63,7 +63,7 @@ impl Listing<'_> {
     /// Writes the header and all rows.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
-            Format::Csv => self.write_csv(out),
+            Format::Csv => self.write_csv(Dialect::default(), out),
             Format::Json => self.write_json(out),
             Format::Xlsx => out.write_all(
                 &self
@@ -73,21 +73,53 @@ impl Listing<'_> {
         }
     }
 
-    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the header and all rows as CSV of any spelling.
+    pub fn write_csv(&self, dialect: Dialect, out: &mut dyn Write) -> io::Result<()> {
+        let is_big_endian = dialect.marked_as == Some(encoding_rs::UTF_16BE);
+        if is_big_endian || dialect.marked_as == Some(encoding_rs::UTF_16LE) {
+            let mut text = Vec::new();
+            self.write_csv(Dialect { marked_as: Some(encoding_rs::UTF_8), ..dialect }, &mut text)?;
+            let bytes = if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+            return out.write_all(&Vec::from_iter(
+                String::from_utf8_lossy(&text).encode_utf16().flat_map(bytes),
+            ));
+        } else if dialect.marked_as.is_some() {
+            out.write_all("\u{feff}".as_bytes())?;
+        }
         // Unwrapped, so that the caller can tell a closed pipe from a full disk.
         let plain = |error: csv::Error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
             other => io::Error::other(format!("{other:?}")),
         };
-        let mut writer = csv::Writer::from_writer(out);
+        let line_end = if dialect.has_carriage_returns {
+            csv::Terminator::CRLF
+        } else {
+            csv::Terminator::Any(b'\n')
+        };
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(dialect.delimiter)
+            .terminator(line_end)
+            .from_writer(out);
         let mut write = |cells: &mut dyn Iterator<Item = Value<'_>>| {
             for value in cells {
-                writer.write_field(guarded(value).as_bytes())?;
+                match value {
+                    Value::Number(_) if dialect.decimal == Some(Decimal::Comma) => {
+                        writer.write_field(value.to_string().replace('.', ","))?
+                    }
+                    _ => writer.write_field(guarded(value).as_bytes())?,
+                }
             }
             writer.write_record(None::<&[u8]>)
         };
         write(&mut self.names().map(Value::Text)).map_err(plain)?;
-        (0..self.rows()).try_for_each(|row| write(&mut self.typed(row))).map_err(plain)?;
+        let write_row = |row| {
+            if dialect.decimal.is_some() {
+                write(&mut self.parsed(row))
+            } else {
+                write(&mut self.typed(row))
+            }
+        };
+        (0..self.rows()).try_for_each(write_row).map_err(plain)?;
         writer.flush()
     }
 

@@ -1,0 +1,221 @@
+//! One way to look at the inputs.
+
+use crate::Error;
+use crate::columns::{self, Bend};
+use crate::priors::Priors;
+use crate::spectrum::Spectra;
+use faer::{Mat, MatRef};
+use fewlabel_domain::{Domain, Kind};
+use fewlabel_linalg::{Fence, Pca, Standardiser};
+use std::sync::Arc;
+
+const MOST_COMPONENTS: usize = 100;
+/// With more inputs, the labels are too few to learn a curve for each.
+const MOST_CURVED_INPUTS: usize = 64;
+/// Rows are drawn in to this many standard deviations, where their squares are still exact enough.
+const FARTHEST: f64 = 1e6;
+/// A sine and a cosine at each of three frequencies, an octave apart.
+pub(crate) const WAVES: usize = 6;
+const LOWEST_FREQUENCY: f64 = 0.7;
+/// Of the amplitude, from one octave to the next.
+const DECAY: f64 = 0.5;
+
+/// Turns rows into coordinates whose variances sum to 1.
+#[derive(Clone, Debug)]
+pub(crate) struct View {
+    pub(crate) fences: Vec<Fence>,
+    map: Map,
+    scales: Vec<f64>,
+    /// For each coordinate, the input whose relevance it takes. Empty when all count the same.
+    pub(crate) inputs: Vec<usize>,
+    /// The coordinates that get a curve of their own.
+    pub(crate) curved: Vec<usize>,
+    pub(crate) priors: Priors,
+}
+
+/// From rows in the inputs' own units to coordinates, before they are scaled.
+#[derive(Clone, Debug)]
+pub(crate) enum Map {
+    Plain(Arc<Standardiser>),
+    Bent { first: Arc<Standardiser>, bends: Vec<Option<Bend>>, second: Standardiser },
+    Components(Arc<Standardiser>, Arc<Pca>),
+    Spectra(Arc<Spectra>),
+}
+
+/// Rows in the coordinates of one view.
+#[derive(Clone, Debug)]
+pub(crate) struct Embedded {
+    pub(crate) coordinates: Mat<f64>,
+    /// [`WAVES`] columns for each curved coordinate.
+    pub(crate) waves: Mat<f64>,
+}
+
+impl Map {
+    /// `None` if no column of the `sample` is skewed.
+    pub(crate) fn bent(
+        first: &Arc<Standardiser>,
+        sample: MatRef<'_, f64>,
+    ) -> Result<Option<Self>, Error> {
+        let sample = first.apply(sample);
+        let bends: Vec<Option<Bend>> = sample.col_iter().map(Bend::fit).collect();
+        let second = Standardiser::fit(bend(&bends, sample.as_ref()).as_ref())?;
+        Ok(bends.iter().any(Option::is_some).then(|| Self::Bent {
+            first: first.clone(),
+            bends,
+            second,
+        }))
+    }
+
+    fn apply(&self, x: MatRef<'_, f64>) -> Mat<f64> {
+        let within_reach = |mut x: Mat<f64>| {
+            let values = x.col_iter_mut().flat_map(|column| column.iter_mut());
+            // Only an overflow gives NaN.
+            values.for_each(|value| {
+                *value = if value.is_nan() { FARTHEST } else { value.clamp(-FARTHEST, FARTHEST) }
+            });
+            x
+        };
+        match self {
+            Self::Plain(standardiser) => within_reach(standardiser.apply(x)),
+            Self::Bent { first, bends, second } => {
+                second.apply(bend(bends, within_reach(first.apply(x)).as_ref()).as_ref())
+            }
+            Self::Components(standardiser, pca) => {
+                pca.project(within_reach(standardiser.apply(x)).as_ref())
+            }
+            Self::Spectra(spectra) => within_reach(spectra.coordinates(x)),
+        }
+    }
+}
+
+fn bend(bends: &[Option<Bend>], x: MatRef<'_, f64>) -> Mat<f64> {
+    Mat::from_fn(x.nrows(), x.ncols(), |i, j| {
+        bends[j].map_or(x[(i, j)], |bend| bend.apply(x[(i, j)]))
+    })
+}
+
+impl View {
+    /// Each input has a relevance of its own, and the same share of the variance.
+    pub(crate) fn of_inputs(
+        domain: &Domain,
+        pool: MatRef<'_, f64>,
+        standardiser: &Standardiser,
+        map: Map,
+    ) -> Self {
+        let mut view = Self { priors: Priors::FULL, ..Self::linear(map, Vec::new(), Priors::LINE) };
+        let count = domain.inputs().len();
+        for (input, described) in domain.inputs().iter().enumerate() {
+            let columns = described.columns();
+            // Undoing the standardising of levels keeps a rare one from lying far from the rest.
+            let deviation = |j| {
+                if described.kind() == Kind::Category {
+                    two_valued_deviation(pool, standardiser, j)
+                } else {
+                    1.0
+                }
+            };
+            let variance: f64 = columns.clone().map(|j| deviation(j).powi(2)).sum();
+            let norm = (variance * count as f64).sqrt().max(f64::MIN_POSITIVE);
+            view.scales.extend(columns.clone().map(|j| deviation(j) / norm));
+            view.inputs.extend(columns.clone().map(|_| input));
+            if count <= MOST_CURVED_INPUTS && columns::high_rows(pool.col(columns.start)).is_none()
+            {
+                view.curved.push(columns.start);
+            }
+        }
+        view
+    }
+
+    pub(crate) fn linear(map: Map, scales: Vec<f64>, priors: Priors) -> Self {
+        Self { fences: Vec::new(), map, scales, inputs: Vec::new(), curved: Vec::new(), priors }
+    }
+
+    /// When a few directions hold most of the variance, the target often hides in the weak ones.
+    /// These views lift them.
+    pub(crate) fn whitened(
+        standardiser: &Arc<Standardiser>,
+        sample: MatRef<'_, f64>,
+    ) -> Result<Vec<Self>, Error> {
+        let pca = Arc::new(Pca::fit(standardiser.apply(sample).as_ref(), MOST_COMPONENTS)?);
+        let variances = pca.variances();
+        let directions = variances.iter().sum::<f64>().powi(2)
+            / variances.iter().map(|variance| variance * variance).sum::<f64>();
+        let are_few = directions < sample.ncols().min(sample.nrows()) as f64 / 3.0;
+        let view = |power| {
+            Self::linear(
+                Map::Components(standardiser.clone(), pca.clone()),
+                whitening(variances, power),
+                Priors::INSTRUMENT,
+            )
+        };
+        Ok(if are_few { vec![view(0.5), view(0.25)] } else { Vec::new() })
+    }
+
+    /// The spectra's components, with their variances raised to `power`, beside any other inputs.
+    /// The components share one relevance.
+    pub(crate) fn of_spectra(spectra: &Arc<Spectra>, power: f64, priors: Priors) -> Self {
+        let mut view = Self::linear(
+            Map::Spectra(spectra.clone()),
+            whitening(spectra.variances(), power),
+            priors,
+        );
+        view.inputs = vec![0; view.scales.len()];
+        // Most of a calibration is in the spectrum, so the other inputs together start with a tenth.
+        let others = spectra.other_inputs();
+        view.scales.extend(others.iter().map(|_| (0.1 / others.len() as f64).sqrt()));
+        view.inputs.extend(others.iter().map(|input| input + 1));
+        view
+    }
+
+    /// The number of relevances.
+    pub(crate) fn relevances(&self) -> usize {
+        self.inputs.last().map_or(0, |last| last + 1)
+    }
+
+    /// Takes rows in the inputs' own units.
+    pub(crate) fn embed(&self, x: MatRef<'_, f64>) -> Embedded {
+        let mut coordinates = if self.fences.is_empty() {
+            self.map.apply(x)
+        } else {
+            self.map.apply(Fence::draw_in(&self.fences, x).as_ref())
+        };
+        let mut waves = Mat::zeros(coordinates.nrows(), WAVES * self.curved.len());
+        let norm = (1.0 + DECAY.powi(2) + DECAY.powi(4)).sqrt();
+        for (position, &j) in self.curved.iter().enumerate() {
+            for (i, value) in coordinates.col(j).iter().enumerate() {
+                // Beyond four deviations, the slowest wave would come round again.
+                let (mut sine, mut cosine) = (LOWEST_FREQUENCY * value.clamp(-4.0, 4.0)).sin_cos();
+                let mut amplitude = self.scales[j] / norm;
+                for wave in (WAVES * position..WAVES * (position + 1)).step_by(2) {
+                    (waves[(i, wave)], waves[(i, wave + 1)]) =
+                        (amplitude * sine, amplitude * cosine);
+                    (sine, cosine) = (2.0 * sine * cosine, 1.0 - 2.0 * sine * sine);
+                    amplitude *= DECAY;
+                }
+            }
+        }
+        for (column, scale) in coordinates.col_iter_mut().zip(&self.scales) {
+            column.iter_mut().for_each(|value| *value *= scale);
+        }
+        Embedded { coordinates, waves }
+    }
+}
+
+/// Scales that give components of these variances a share in proportion to the variance's `power`.
+fn whitening(variances: &[f64], power: f64) -> Vec<f64> {
+    let floor = (1e-12 * variances[0]).max(1e-300);
+    let total: f64 = variances.iter().map(|variance| variance.max(floor).powf(power)).sum();
+    variances
+        .iter()
+        .map(|variance| (variance.max(floor).powf(power - 1.0) / total).sqrt())
+        .collect()
+}
+
+/// The deviation that a two-valued column would have as 0 and 1.
+fn two_valued_deviation(pool: MatRef<'_, f64>, standardiser: &Standardiser, column: usize) -> f64 {
+    let first = pool[(0, column)];
+    let other = pool.col(column).iter().find(|&&value| value != first);
+    other.map_or(0.0, |other| {
+        0.5 * standardiser.deviation(column) / (other / 2.0 - first / 2.0).abs()
+    })
+}
