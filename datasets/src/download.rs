@@ -8,6 +8,8 @@ pub(crate) fn download(url: &str, limit: u64, timeout: Duration) -> Result<Vec<u
     #[allow(deprecated)]
     // ring has no post-quantum key exchange; these files are public and hashed.
     let tls = ureq::tls::TlsConfig::builder()
+        // A company's network may sign all traffic with a certificate of its own.
+        .root_certs(ureq::tls::RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
         .build();
     let config = ureq::Agent::config_builder()

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The layout of the files, recorded in `record.json`.
 pub(crate) const FORMAT: u32 = 1;
+const CHECKSUM: &str = "checksum";
 
 /// The raw results of one data set under one set of settings.
 pub(crate) struct RawFolder {
@@ -35,20 +36,39 @@ impl RawFolder {
         Ok(Self { path, relative })
     }
 
-    /// What `name.json` holds, after computing and saving it if it is missing or unreadable.
+    /// What `name.json` holds, after computing and saving it if it is missing, edited or cut short.
     pub(crate) fn get<T: Serialize + DeserializeOwned>(
         &self,
         name: &str,
         compute: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
         let path = self.path.join(format!("{name}.json"));
-        let read = || Ok::<T, std::io::Error>(serde_json::from_slice(&std::fs::read(&path)?)?);
+        let read = || unsealed(&std::fs::read(&path)?);
         if let Ok(saved) = read() {
             return Ok(saved);
         }
-        write_atomically(&path, &serde_json::to_vec(&compute()?).map_err(Error::io(&path))?)?;
+        write_atomically(&path, &sealed(&compute()?).map_err(Error::io(&path))?)?;
         read().map_err(Error::io(&path))
     }
+}
+
+/// The JSON object with one more key, which holds the checksum of all others.
+fn sealed(result: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+    let mut json: serde_json::Value = serde_json::from_slice(&serde_json::to_vec(result)?)?;
+    let checksum = fewlabel_datasets::sha256(&serde_json::to_vec(&json)?);
+    json.as_object_mut().map(|object| object.insert(CHECKSUM.into(), checksum.into()));
+    serde_json::to_vec(&json)
+}
+
+/// A file with no checksum, as the first release wrote them, is taken as it is.
+fn unsealed<T: DeserializeOwned>(bytes: &[u8]) -> std::io::Result<T> {
+    let mut json: serde_json::Value = serde_json::from_slice(bytes)?;
+    let checksum = json.as_object_mut().and_then(|object| object.remove(CHECKSUM));
+    let expected = fewlabel_datasets::sha256(&serde_json::to_vec(&json)?);
+    if checksum.is_some_and(|checksum| checksum != expected) {
+        return Err(std::io::Error::other("its checksum is wrong"));
+    }
+    Ok(serde_json::from_value(json)?)
 }
 
 /// Counts finished runs across data sets.

@@ -36,13 +36,16 @@ impl Campaign {
     pub fn new(sheet: Sheet, labels: Option<&Sheet>, options: &Options) -> Result<Self, Error> {
         options.check_targets()?;
         let labels = labels.map(|labels| Labels::match_up(labels, &sheet, options)).transpose()?;
-        let mut targets: Vec<TargetColumn> = Vec::new();
-        for name in &options.targets {
-            let target = TargetColumn::read(&sheet, labels.as_ref(), name, options)?;
-            if targets.iter().any(|other| other.name == target.name) {
-                return Err(given_twice("target", name).into());
+        let targets = options
+            .targets
+            .iter()
+            .map(|name| TargetColumn::read(&sheet, labels.as_ref(), name, options));
+        let mut targets = table::Error::collect(targets)
+            .map_err(|error| with_bad_inputs(error, &sheet, options))?;
+        for (position, target) in targets.iter().enumerate() {
+            if targets[..position].iter().any(|other| other.name == target.name) {
+                return Err(given_twice("target", &target.name).into());
             }
-            targets.push(target);
         }
         let results =
             targets.iter_mut().map(|target| target.results(&sheet, labels.as_ref(), options));
@@ -198,6 +201,20 @@ impl Campaign {
         describe(&self.sheet, &self.inputs).into_iter().chain(targets).collect()
     }
 
+    /// How an answer was made, for a file that may be passed on.
+    pub(crate) fn about(&self) -> Vec<String> {
+        let method = format!(
+            "Strategy: {}. Model: {}. Seed: {}.",
+            self.options.chosen_strategy(),
+            self.options.model,
+            self.options.seed
+        );
+        let mut lines = self.reading();
+        lines[0] = lines[0].replacen(self.sheet.name(), self.sheet.file_name(), 1);
+        lines.push(method);
+        lines
+    }
+
     /// The names of the input columns, sorted.
     pub fn input_names(&self) -> Vec<&str> {
         sorted_names(&self.inputs)
@@ -219,7 +236,29 @@ impl Campaign {
         Listing::around(&self.sheet, rows, before, after)
             .with_numbers(&self.inputs, targets)
             .with_remarks(self.inputs.remarks())
+            .with_about(self.about())
     }
+}
+
+/// Adds the inputs' bad cells to those of the targets, so that one run reports all.
+fn with_bad_inputs(error: table::Error, sheet: &Sheet, options: &Options) -> table::Error {
+    let names = Vec::from_iter(options.targets.iter().map(String::as_str));
+    let columns = Vec::from_iter(names.iter().filter_map(|name| sheet.position(name)));
+    let of_row = |row| {
+        if columns.iter().all(|&column| sheet.columns()[column].get(row).is_empty()) {
+            Progress::Open
+        } else {
+            Progress::Measured
+        }
+    };
+    let inputs = Inputs::read(
+        sheet,
+        &names,
+        &Vec::from_iter((0..sheet.rows()).map(of_row)),
+        &options.roles,
+        &options.spelling,
+    );
+    inputs.err().into_iter().fold(error, table::Error::and)
 }
 
 fn progress(rows: usize, results: &[Results]) -> Vec<Progress> {
@@ -234,8 +273,9 @@ fn progress(rows: usize, results: &[Results]) -> Vec<Progress> {
 }
 
 pub(crate) fn sorted_names(inputs: &Inputs) -> Vec<&str> {
-    let mut names = Vec::from_iter(inputs.all().iter().map(|input| input.name()));
+    let mut names = Vec::from_iter(inputs.all().iter().map(|input| input.column_name()));
     names.sort_by_cached_key(|&name| (name.to_lowercase(), name));
+    names.dedup();
     names
 }
 

@@ -6,7 +6,7 @@ use crate::{Campaign, Error, bounds};
 use fewlabel_engine::Results;
 
 impl Campaign {
-    /// What every answer should say: far input values, and results past their bounds.
+    /// What every answer should say: far input values, and results that may not be results.
     pub(crate) fn cell_cautions(&self) -> Result<Vec<Note>, Error> {
         let sample = self.sample()?;
         let mut notes = Vec::new();
@@ -42,9 +42,22 @@ impl Campaign {
         }
         notes.sort_by_key(|note| (note.place.row, note.place.column.clone()));
         for (target, results) in self.targets.iter().zip(&self.results) {
+            notes.extend(target.in_table.caution().cloned());
             notes.extend(bounds::check(target, results, &self.sheet)?);
         }
+        notes.extend(self.all_pending_note());
         Ok(notes)
+    }
+
+    /// A sheet may have been started with "pending" for "not measured yet".
+    pub(crate) fn all_pending_note(&self) -> Option<Note> {
+        let counts = || self.results.iter().map(Results::counts);
+        let is_stuck = counts().any(|counts| counts.open == 0 && counts.pending > counts.measured);
+        let text = "Every row without a result is marked pending, which means that it is being measured now, so there is no row to suggest.";
+        is_stuck.then(|| {
+            Note::new(NoteKind::Caution, text)
+                .remedy(Remedy::by_hand("empty the cells of the rows that you have not started"))
+        })
     }
 
     /// Reasons to doubt the predictions for rows with these inputs.

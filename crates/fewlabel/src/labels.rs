@@ -41,19 +41,18 @@ impl<'a> Labels<'a> {
         })?;
         let in_table = table.rows_by_id(table.id_column(id)?)?;
         let column = sheet.find(id, "A labels file has the ID column and then the targets.")?;
-        let row = |row: usize| {
-            let unknown = || {
-                sheet.cell_error(
-                    row,
-                    column,
-                    format!("is not an ID in {}; correct it or delete the row", table.name()),
-                )
-            };
-            in_table.get(&sheet.columns()[column].get(row).trimmed()).copied().ok_or_else(unknown)
-        };
+        let row =
+            |entry: usize| in_table.get(&sheet.columns()[column].get(entry).trimmed()).copied();
+        let unknown = Vec::from_iter((0..sheet.rows()).filter(|&entry| row(entry).is_none()));
+        table::Error::of_cells(&unknown, |&entry| {
+            sheet
+                .cell_error(entry, column, format!("is not an ID in {}", table.name()))
+                .advise("correct it")
+                .advise("delete the row")
+        })?;
         let labels = Self {
             sheet,
-            rows: (0..sheet.rows()).map(row).collect::<Result<_, _>>()?,
+            rows: (0..sheet.rows()).filter_map(row).collect(),
             entered_as: entered_as(sheet)?,
         };
         // Under a misspelt header, results would be left out without a word.

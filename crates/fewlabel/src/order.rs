@@ -46,12 +46,9 @@ impl Order {
                 },
             );
         });
-        let mut others = Vec::from_iter(
-            sheet
-                .columns()
-                .iter()
-                .filter(|column| inputs.all().iter().all(|input| input.name() != column.name())),
-        );
+        let mut others = Vec::from_iter(sheet.columns().iter().filter(|column| {
+            inputs.all().iter().all(|input| input.column_name() != column.name())
+        }));
         let id = id.and_then(|id| sheet.position(id)).map(|id| sheet.columns()[id].name());
         others
             .sort_by_cached_key(|column| (Some(column.name()) != id, column.name().to_lowercase()));

@@ -29,7 +29,7 @@ impl Campaign {
         let rows = Vec::from_iter(0..self.sheet.rows());
         let (columns, notes) = self.predictions(&self.inputs, &self.results, level)?;
         let before = vec![row_numbers(&self.sheet, &rows)];
-        Ok(self.listing(rows, before, columns).with_remarks(notes))
+        Ok(self.with_intervals(self.listing(rows, before, columns), level).with_remarks(notes))
     }
 
     /// The same for the rows of another sheet, whose columns are matched by name.
@@ -42,19 +42,36 @@ impl Campaign {
             level,
         )?;
         let before = vec![row_numbers(other, &rows)];
-        let listing = Listing::around(other, rows, before, columns).with_numbers(&inputs, []);
-        Ok(listing.with_remarks([self.inputs.remarks(), inputs.remarks(), notes].concat()))
+        let listing = Listing::around(other, rows, before, columns)
+            .with_numbers(&inputs, [])
+            .with_about(self.about());
+        Ok(self
+            .with_intervals(listing, level)
+            .with_remarks([self.inputs.remarks(), inputs.remarks(), notes].concat()))
+    }
+
+    fn with_intervals<'a>(&self, listing: Listing<'a>, level: Level) -> Listing<'a> {
+        let listing =
+            listing.with_about([format!("Each interval should hold {level} of new measurements.")]);
+        self.targets
+            .iter()
+            .fold(listing, |listing, target| listing.with_interval(column_names(target)))
     }
 
     pub(crate) fn check_measured(&self) -> Result<(), Error> {
         if self.results.iter().all(|results| results.counts().measured == 0) {
             let problem = "no row is measured yet, so there is nothing to predict from";
+            let advice = if self.all_pending_note().is_some() {
+                "all are marked pending, so type in their results, or empty the cells of those that you have not started and run `suggest`"
+            } else {
+                "start with `suggest`"
+            };
             return Err(table::Error::at(
                 Place::file(self.sheet.name()),
                 NoteKind::Missing,
                 problem,
             )
-            .advise("start with `suggest`")
+            .advise(advice)
             .into());
         }
         Ok(())
@@ -129,10 +146,13 @@ impl Campaign {
     }
 }
 
+fn column_names(target: &TargetColumn) -> [String; 3] {
+    ["predicted", "low", "high"].map(|part| format!("{}_{part}", target.name))
+}
+
 impl Estimates {
     fn new(target: &TargetColumn) -> Self {
-        let columns = ["predicted", "low", "high"]
-            .map(|part| Column::new(format!("{}_{part}", target.name), []));
+        let columns = column_names(target).map(|name| Column::new(name, []));
         Self { columns, lowest: f64::INFINITY, highest: f64::NEG_INFINITY }
     }
 

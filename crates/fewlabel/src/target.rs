@@ -23,7 +23,7 @@ impl TargetColumn {
         labels: Option<&Labels<'_>>,
         name: &str,
         options: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, crate::table::Error> {
         let may_be_missing =
             options.new_target || labels.is_some_and(|labels| labels.column(name).is_some());
         let remedy = Remedy::option("if nothing has been measured yet, say so", "new_target");

@@ -29,6 +29,8 @@ pub struct Design {
     slopes: Vec<f64>,
     /// Each row's chance of giving a value. Its error counts, and its label teaches, only that often.
     chances: Vec<f64>,
+    /// These steer the gains. They are too rough to enter the errors.
+    misfits: Vec<f64>,
     /// How many rows of the pool each reference row stands for.
     share: f64,
 }
@@ -59,10 +61,7 @@ impl Design {
                     - normal_cdf((low - mean) / variance.sqrt())
             });
         }
-        slopes
-            .iter_mut()
-            .zip(local_misfits(posterior, &rows))
-            .for_each(|(slope, misfit)| *slope *= misfit.sqrt());
+        let misfits = local_misfits(posterior, &rows);
         let mut covariance = kernel.between(&rows, &rows, 0..reference);
         matmul(
             &mut covariance,
@@ -73,7 +72,7 @@ impl Design {
             Par::Seq,
         );
         let share = pool as f64 / reference.max(1) as f64;
-        Ok(Self { kernel, rows, explained, covariance, variances, slopes, chances, share })
+        Ok(Self { kernel, rows, explained, covariance, variances, slopes, chances, misfits, share })
     }
 
     /// Takes each row's chance that a run gives any result.
@@ -98,7 +97,7 @@ impl Design {
     pub fn gains(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.variances.len()];
         for r in 0..self.covariance.ncols() {
-            let weight = self.slopes[r].powi(2) * self.chances[r];
+            let weight = self.slopes[r].powi(2) * self.chances[r] * self.misfits[r];
             let own = sums[r];
             sums.iter_mut()
                 .zip(self.covariance.col_as_slice(r))
@@ -106,7 +105,11 @@ impl Design {
             sums[r] = own;
         }
 
-        let parts = sums.into_iter().zip(&self.variances).zip(self.errors()).zip(&self.chances);
+        let parts = sums
+            .into_iter()
+            .zip(&self.variances)
+            .zip(self.errors().into_iter().zip(&self.misfits).map(|(error, misfit)| error * misfit))
+            .zip(&self.chances);
         parts
             .map(|(((sum, variance), own), chance)| {
                 (chance * self.share * sum / (variance + self.kernel.noise) + own)

@@ -124,7 +124,10 @@ impl Campaign {
     fn simulate(&self, py: Python<'_>, page: bool) -> PyResult<Answer> {
         run(py, self.call.threads(), || {
             let simulation = self.campaign.simulate(&self.call.trial, || ())?;
-            let listing = simulation.listing().with_notes(simulation.summary());
+            let listing = simulation
+                .listing()
+                .with_notes(simulation.summary())
+                .with_remarks(simulation.premises());
             Ok(Answer::new(&listing, page.then(|| simulation.page())))
         })
     }

@@ -121,3 +121,22 @@ def test_keywords_override_a_settings_file(mixes, tmp_path):
     settings.write_text(f'format = 1\ntarget = "{TARGET}"\nignore = "age"\ncount = 2\nseed = 4\n')
     expected = fewlabel.suggest(mixes, TARGET, n=2, ignore="age", seed=1)
     pd.testing.assert_frame_equal(fewlabel.suggest(mixes, settings=settings, seed=1), expected)
+
+
+def test_a_lone_surrogate_is_named(mixes):
+    frame = mixes.astype({"kiln": object})
+    frame.iloc[2, frame.columns.get_loc("kiln")] = "caf\udce9"
+    with pytest.raises(ValueError, match=r"row 4, column 'kiln'.*lone surrogate"):
+        fewlabel.suggest(frame, TARGET)
+    with pytest.raises(ValueError, match=r"ignore.*lone surrogate"):
+        fewlabel.suggest(mixes, TARGET, ignore="\udce9")
+
+
+def test_bounds_as_a_dict_and_the_full_status(mixes):
+    predicted = fewlabel.predict(mixes, TARGET, bounds={TARGET: (None, 85)}, fitted=True)
+    assert predicted[f"{TARGET}_high"].max() == pytest.approx(85)
+    assert set(predicted["trust"]) <= {"inside", "edge", "outside"}
+    test = mixes.assign(**{TARGET: fewlabel.example("concrete", full=True)[TARGET][:400].values})
+    target = fewlabel.status(mixes, TARGET, on=test, full=True)["targets"][0]
+    errors = fewlabel.predict(mixes, TARGET, on=test)[f"{TARGET}_predicted"] - test[TARGET]
+    assert target["validation"]["rmse"] == pytest.approx((errors**2).mean() ** 0.5)

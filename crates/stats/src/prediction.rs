@@ -35,6 +35,12 @@ impl std::str::FromStr for Level {
     }
 }
 
+impl std::fmt::Display for Level {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}%", (self.0 * 1e8).round() / 1e6)
+    }
+}
+
 impl Level {
     /// How many standard deviations the interval reaches to each side, when the deviation was
     /// estimated with `freedom` degrees of freedom. Infinite without any.

@@ -1,5 +1,6 @@
 //! A column's cells, as they were typed.
 
+use crate::origin::Origin;
 use std::borrow::Cow;
 use std::fmt;
 
@@ -65,6 +66,7 @@ pub struct Column {
     pub(crate) name: String,
     /// Whether the header cell was empty, and the name is made up.
     pub(crate) unnamed: bool,
+    pub(crate) origin: Box<Origin>,
     text: String,
     ends: Vec<u32>,
     /// NaN where the cell is text. Stops at the last number.

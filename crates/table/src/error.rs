@@ -5,12 +5,18 @@ use crate::text::printable;
 use crate::{Face, Note, NoteKind, Place, Remedy};
 use std::fmt::{self, Display};
 
+const SHOWN_CELLS: usize = 20;
+
 /// What is wrong with a table, where, and what to do about it. It shows as the command words it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     note: Box<Note>,
     place: String,
     problem: String,
+    /// Further cells that cannot be read, as far as they are shown.
+    others: Vec<Note>,
+    /// All such cells, this one among them.
+    count: usize,
 }
 
 impl Error {
@@ -27,7 +33,7 @@ impl Error {
     /// Adds a way out.
     #[must_use]
     pub fn remedy(self, remedy: Remedy) -> Self {
-        self.note.remedy(remedy).into()
+        Self { others: self.others, count: self.count, ..self.note.remedy(remedy).into() }
     }
 
     /// Adds a way out that no option takes.
@@ -53,18 +59,86 @@ impl Error {
 
     /// The place, the problem and the remedies.
     pub fn worded(&self, face: &dyn Face) -> String {
-        let place = self.note.place.worded(face);
-        let colon = if place.is_empty() { "" } else { ": " };
-        printable(&format!("{place}{colon}{}", self.note.worded(face)))
+        let mut lines = Vec::new();
+        let mut advised = Vec::new();
+        for note in self.notes() {
+            let place = note.place.worded(face);
+            let colon = if place.is_empty() { "" } else { ": " };
+            // The remedies are the same all down a column.
+            let text = if advised.contains(&&note.place.column) {
+                note.text.clone()
+            } else {
+                note.worded(face)
+            };
+            advised.push(&note.place.column);
+            lines.push(printable(&format!("{place}{colon}{text}")));
+        }
+        match self.count {
+            1 => {}
+            count if count > lines.len() => lines.push(format!(
+                "{count} cells cannot be read; these are the first {}.",
+                lines.len()
+            )),
+            count => lines.push(format!("{count} cells cannot be read.")),
+        }
+        lines.join("\n")
+    }
+
+    /// The first note and, if it is about a cell, those about up to 19 further cells.
+    pub fn notes(&self) -> impl Iterator<Item = &Note> {
+        [&*self.note].into_iter().chain(&self.others)
+    }
+
+    /// One error for both, if both are about cells that cannot be read. Otherwise this one.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        let is_of_a_cell = |error: &Self| {
+            error.note.kind == NoteKind::Unreadable
+                && error.note.place.row.is_some()
+                && error.note.place.column.is_some()
+        };
+        if !is_of_a_cell(&self) || !is_of_a_cell(&other) {
+            return self;
+        }
+        let mut notes = Vec::from_iter(self.notes().chain(other.notes()).cloned());
+        notes.sort_by_key(|note| note.place.row);
+        notes.truncate(SHOWN_CELLS);
+        let first = notes.remove(0);
+        Self { others: notes, count: self.count + other.count, ..first.into() }
+    }
+
+    /// All the values, or else all the errors [together](Self::and).
+    pub fn collect<T>(results: impl IntoIterator<Item = Result<T, Self>>) -> Result<Vec<T>, Self> {
+        let mut all = Ok(Vec::new());
+        for result in results {
+            all = match (all, result) {
+                (Ok(mut values), Ok(value)) => {
+                    values.push(value);
+                    Ok(values)
+                }
+                (Err(first), Err(next)) => Err(Self::and(first, next)),
+                (Err(error), _) | (_, Err(error)) => Err(error),
+            };
+        }
+        all
+    }
+
+    /// An error unless `cells` is empty. Only those that are shown are described.
+    pub fn of_cells<T>(cells: &[T], describe: impl Fn(&T) -> Self) -> Result<(), Self> {
+        let shown = cells.iter().take(SHOWN_CELLS).map(describe).reduce(Self::and);
+        shown.map_or(Ok(()), |error| Err(Self { count: cells.len(), ..error }))
     }
 
     /// The same error for a file whose options have other keys.
     #[must_use]
     pub fn with_keys(mut self, rename: impl Fn(&str) -> Option<String>) -> Self {
-        for key in self.note.remedies.iter_mut().filter_map(|remedy| remedy.option.as_mut()) {
+        let notes = [&mut *self.note].into_iter().chain(&mut self.others);
+        for key in
+            notes.flat_map(|note| &mut note.remedies).filter_map(|remedy| remedy.option.as_mut())
+        {
             *key = rename(key).unwrap_or_else(|| key.clone());
         }
-        (*self.note).into()
+        Self { others: self.others, count: self.count, ..(*self.note).into() }
     }
 
     pub(crate) fn unreadable(file: impl Display, problem: impl Display) -> Self {
@@ -94,7 +168,13 @@ impl Error {
 
 impl From<Note> for Error {
     fn from(note: Note) -> Self {
-        Self { place: note.place.worded(&Flags), problem: note.worded(&Flags), note: note.into() }
+        Self {
+            place: note.place.worded(&Flags),
+            problem: note.worded(&Flags),
+            note: note.into(),
+            others: Vec::new(),
+            count: 1,
+        }
     }
 }
 

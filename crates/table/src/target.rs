@@ -1,10 +1,12 @@
 //! The column that is to be predicted.
 
+use crate::text::{listed, quoted};
 use crate::values::Reader;
 use crate::values::levels::Levels;
 use crate::values::outcomes::{self, Outcomes};
 use crate::{
-    Column, Decimal, Dialect, Error, Note, NoteKind, Sheet, Spelling, Value, limits, stray_rows,
+    Column, Decimal, Dialect, Error, Note, NoteKind, Remedy, Sheet, Spelling, Value, limits,
+    stray_rows,
 };
 use fewlabel_domain::{Cell, Outcome, Results};
 use std::sync::OnceLock;
@@ -16,6 +18,7 @@ pub struct Target {
     cells: OnceLock<Vec<Cell>>,
     unit: String,
     pub(crate) mark: Option<Decimal>,
+    caution: Option<Note>,
 }
 
 impl Target {
@@ -38,9 +41,17 @@ impl Target {
         let reader = Reader::new(sheet, spelling);
         // A row of units or totals is the likelier cause of an error, and has the better message.
         let explain = |error| stray_rows::check(&reader, &[]).err().unwrap_or(error);
+        let column = sheet.find(name, "")?;
+        let origin = &sheet.columns[column].origin;
+        origin.fault.clone().map_or(Ok(()), Err)?;
         let Outcomes { results, unit, mark } =
-            outcomes::read(&reader, sheet.find(name, "")?, one_number).map_err(explain)?;
-        Ok(Self { results, cells: OnceLock::new(), unit, mark })
+            outcomes::read(&reader, column, one_number).map_err(explain)?;
+        let caution = origin.fed_by_blanks.first().map(|&first| {
+    let text = format!("Warning: {} results for {} come from formulas over empty cells, and count as measured. They are in row {}.", origin.fed_by_blanks.len(), quoted(name), listed(&origin.fed_by_blanks));
+    let remedy = Remedy::by_hand("to keep such rows open, make the formula give \"\" until its cell is filled, as =IF(A2=\"\",\"\",A2/10) does");
+    Note::new(NoteKind::Caution, text).at(sheet.column_place(column).row(first)).remedy(remedy)
+});
+        Ok(Self { results, cells: OnceLock::new(), unit, mark, caution })
     }
 
     /// A target that has no column yet.
@@ -50,6 +61,7 @@ impl Target {
             cells: OnceLock::new(),
             unit: String::new(),
             mark: None,
+            caution: None,
         }
     }
 
@@ -93,6 +105,11 @@ impl Target {
         &self.unit
     }
 
+    /// A reason to doubt that the numbers are measurements.
+    pub fn caution(&self) -> Option<&Note> {
+        self.caution.as_ref()
+    }
+
     /// The decimal mark that they were read with, if there is a column.
     pub fn decimal(&self) -> Option<Decimal> {
         self.mark
@@ -119,10 +136,8 @@ impl Classes {
             )
             .advise("for a target of numbers, use `predict`")
         };
-        let levels =
-            Levels::read(sheet, column, spelling.keep_case, limits::LEVELS + 1, |value| {
-                value.is_empty()
-            })?
+        sheet.columns[column].origin.fault.clone().map_or(Ok(()), Err)?;
+        let levels = Levels::read(sheet, column, spelling.keep_case, limits::LEVELS + 1)?
             .ok_or_else(too_many)?;
         Ok(Self { first: usize::from(levels.keys.first().is_some_and(String::is_empty)), levels })
     }

@@ -1,6 +1,8 @@
 //! Users' text inside our sentences.
 
+use std::borrow::Cow;
 use std::fmt;
+use unicode_normalization::UnicodeNormalization;
 
 /// `text` with a space for each character that would steer a terminal.
 pub fn printable(text: &str) -> String {
@@ -29,9 +31,14 @@ pub fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// Text with each accent joined to its letter. macOS often keeps them apart.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { String::from_iter(text.nfc()).into() }
+}
+
 /// Text without the differences of case and spacing that typists make.
 pub(crate) fn folded(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ").to_lowercase()
+    Vec::from_iter(composed(text).split_whitespace()).join(" ").to_lowercase()
 }
 
 /// The one of `names` that `typed` is likeliest to be a slip for, if any is close.

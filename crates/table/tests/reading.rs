@@ -326,3 +326,101 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn levels_are_told_apart_as_a_chemist_would() {
+    let cases: [(&[&str], usize); 8] = [
+        (&["Li", "Na", "NA", "", "Li"], 4),
+        (&["+", "-", "", "+"], 3),
+        (&["Na", "", "Na", ""], 2),
+        (&["Co", "CO", "water", "Water", "Co"], 3),
+        (&["c1ccccc1", "C1CCCCC1", "c1ccccc1"], 2),
+        (&["Wax", "wax", "WAX", "oil", "oil"], 2),
+        (&["yes", "Yes", "no", "NO", "No"], 2),
+        (&["caf\u{e9}", "cafe\u{301}", "th\u{e9}"], 2),
+    ];
+    for (cells, levels) in cases {
+        let summary = read(with_cells(cells)).unwrap().summary;
+        assert!(summary.contains(&format!("x ({levels} levels)")), "{cells:?}: {summary}");
+    }
+}
+
+#[test]
+fn a_code_that_looks_like_a_quantity_gets_both_readings_named() {
+    for (cells, reading) in [
+        (["304L", "316L", "317L"], "categories, and not as numbers in L"),
+        (["316Ti", "321Ti", "310Ti"], "categories, and not as numbers in Ti"),
+        (["300K", "350K", "400K"], "numbers in K, and not as categories"),
+        (["10/10/80", "5/5/90", "15/5/80"], "categories, and not as dates"),
+        (["1:10", "1:20", "1:50"], "categories, and not as times"),
+        (["70:30", "50:50", "20:80"], "categories, and not as times"),
+    ] {
+        assert!(read(with_cells(&cells)).unwrap().summary.contains(reading), "{cells:?}");
+    }
+    assert!(
+        read(with_cells(&["13/10/25", "5/1/26", "09:30"][..2]))
+            .unwrap()
+            .summary
+            .contains("x (dates or times)")
+    );
+    let mut roles = Roles::default();
+    roles.numeric = vec!["x".into()];
+    assert_eq!(
+        read_with(
+            with_cells(&["304L", "316L"]).as_bytes(),
+            &Layout::default(),
+            &roles,
+            &Spelling::default()
+        )
+        .unwrap()
+        .columns[0],
+        [304.0, 316.0]
+    );
+}
+
+#[test]
+fn real_inputs_are_kept_and_bookkeeping_is_not() {
+    let is_input = |name: &str, cell: fn(usize) -> String| {
+        let rows = (0..12).map(|row| {
+            format!(
+                "{},{},{}\n",
+                cell(row),
+                row * row % 7,
+                if row < 6 { row.to_string() } else { String::new() }
+            )
+        });
+        !read(format!("{name},w,y\n{}", String::from_iter(rows)))
+            .unwrap()
+            .summary
+            .contains(&format!("Left out: \"{name}\""))
+    };
+    assert!(
+        is_input("ligand_id", |row| (row % 3).to_string())
+            && !is_input("ligand_id", |row| format!("L{row}"))
+    );
+    assert!(
+        is_input("Ni_pct", |row| row.to_string())
+            && !is_input("Entry", |row| (3 * row + 1).to_string())
+    );
+    assert!(
+        is_input("logP_predicted", |row| (row % 4).to_string())
+            && !is_input("y_predicted", |row| (row % 4).to_string())
+    );
+    assert!(!is_input("state", |row| ["done", "next", "later"]
+        [if row < 6 { 0 } else { 1 + row % 2 }]
+    .into()));
+    assert!(
+        is_input("heat", |row| ["20", "40", "60"][if row < 6 { 0 } else { 1 + row % 2 }].into())
+    );
+}
+
+#[test]
+fn python_names_of_encodings_get_a_label_that_works() {
+    for name in ["latin-1", "utf-8-sig", "cp932"] {
+        let advice = name.parse::<fewlabel_table::Encoding>().unwrap_err();
+        assert!(
+            advice.starts_with("here")
+                && advice.rsplit(' ').next().unwrap().parse::<fewlabel_table::Encoding>().is_ok()
+        );
+    }
+}

@@ -114,3 +114,101 @@ fn run_takes_a_manifest_and_a_users_own_table() {
     assert!(lab.run("run cars.toml --runs 2").err.contains("\"id\" (an ID)"));
     assert!(Grid::parse(&lab.read("results/cars/auc.csv")).column("strategy").contains(&"rd-emcm"));
 }
+
+#[test]
+fn one_run_reports_all_bad_cells() {
+    let lab = Lab::with(
+        "t.csv",
+        factorial(|id| if id < 22 { "n.d.".into() } else { "1".into() })
+            .replace("\n3,3,", "\n3,hot,"),
+    );
+    lab.assert_fails(
+        "suggest t.csv -t y",
+        1,
+        &[
+            "row 2, column \"y\"",
+            "row 5, column \"heat\"",
+            "row 20,",
+            "23 cells cannot be read; these are the first 20.",
+        ],
+    );
+}
+
+#[test]
+fn a_sheet_of_pending_rows_and_a_second_result_get_advice() {
+    let lab = Lab::with("t.csv", factorial(|_| "PENDING".into()));
+    assert!(
+        lab.run("suggest t.csv -t y")
+            .err
+            .contains("Empty the cells of the rows that you have not started")
+    );
+    lab.assert_fails("predict t.csv -t y", 1, &["all are marked pending"]);
+    lab.write(
+        "t.csv",
+        factorial(|id| format!("{},{}.5", id % 4 + id / 7, id * id % 13)).replace(",y", ",y,slump"),
+    );
+    assert!(
+        lab.run("simulate t.csv -t y --runs 1")
+            .err
+            .lines()
+            .last()
+            .unwrap()
+            .starts_with("Warning: \"slump\" is used as an input")
+    );
+}
+
+#[test]
+fn csv_for_excel_reads_back_as_the_plain_one() {
+    let lab = Lab::with("t.csv", factorial(some_results));
+    lab.run("predict t.csv -t y --excel comma -o de.csv");
+    assert!(
+        lab.read("de.csv").starts_with("\u{feff}row;id;")
+            && lab.read("de.csv").contains(";wet;1,5;1,5;1,5;1,5;inside;\r\n")
+    );
+    assert_eq!(
+        lab.table("suggest de.csv -t y").column("id"),
+        lab.table("suggest t.csv -t y").column("id")
+    );
+}
+
+#[test]
+fn a_wide_table_fits_a_terminal() {
+    let line = |row: usize| {
+        format!(
+            "s{row},{}\n",
+            String::from_iter((0..700).map(|j| format!("{}.5,", (row + 1) * j % 17)))
+        )
+    };
+    let lab = Lab::with(
+        "t.csv",
+        format!(
+            "id,{}y\n{}",
+            String::from_iter((0..700).map(|j| format!("c{j},"))),
+            String::from_iter((0..6).map(line))
+        ),
+    );
+    let shown = lab.run("suggest t.csv -t y --format table").out;
+    assert!(
+        shown.starts_with("rank  row  id")
+            && shown.contains("more columns")
+            && shown.lines().all(|line| line.chars().count() < 400),
+        "{shown}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_output_is_checked_first_and_a_link_is_followed() {
+    let lab = Lab::with("t.csv", factorial(some_results));
+    lab.write("kept.csv", "mine");
+    std::fs::set_permissions(
+        lab.path("kept.csv"),
+        std::os::unix::fs::PermissionsExt::from_mode(0o444),
+    )
+    .unwrap();
+    lab.assert_fails("suggest missing.csv -t y -o kept.csv", 1, &["read-only"]);
+    lab.assert_fails("status missing.csv -t y --html no/page.html", 1, &["no such folder"]);
+    std::os::unix::fs::symlink("real.csv", lab.path("link.csv")).unwrap();
+    lab.run("suggest t.csv -t y -o link.csv");
+    assert!(lab.path("link.csv").is_symlink() && lab.read("real.csv").starts_with("rank"));
+}

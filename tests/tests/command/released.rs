@@ -49,5 +49,14 @@ fn a_study_takes_up_its_raw_results() {
         let run: serde_json::Value = serde_json::from_str(run).unwrap();
         ["bl", "rd-emcm", "cluster-igs"].map(|method| run["methods"][method]["picks"].clone())
     };
-    assert_eq!(picks(&lab.read(&format!("{RAW}/run-0002.json"))), picks(&run));
+    let fresh = lab.read(&format!("{RAW}/run-0002.json"));
+    assert_eq!(picks(&fresh), picks(&run));
+
+    // It has a checksum, so an edit is undone.
+    lab.write(
+        &format!("{RAW}/run-0002.json"),
+        fresh.replacen("\"pool_rmse\":[", "\"pool_rmse\":[1", 1),
+    );
+    lab.run("run study.toml --out results");
+    assert_eq!(lab.read(&format!("{RAW}/run-0002.json")), fresh);
 }

@@ -36,7 +36,9 @@ fn advice_follows_the_labels() {
     assert!(status(&table(20, |_, _, _| 3.0))["rmse"].is_null());
     let noise = status(&table(80, |_, _, noise| noise));
     assert!(noise["advice"].as_str().unwrap().contains("inputs say little"), "{noise}");
-    assert!((noise["rmse"].as_f64().unwrap() * 12f64.sqrt() - 1.0).abs() < 0.15);
+    let [low, stated, high] =
+        ["rmse_low", "rmse", "rmse_high"].map(|key| noise[key].as_f64().unwrap() * 12f64.sqrt());
+    assert!(low < 1.0 && 1.0 < high && (stated - 1.0).abs() < 0.25);
 }
 
 #[test]
@@ -89,7 +91,7 @@ fn simulate_warns_of_a_leak_and_refuses_a_constant() {
         table(200, |_, a, noise| (5.0 * a).exp() + 0.01 * noise)
             .run("simulate t.csv -t y --runs 1")
             .err
-            .contains("\"a\" nearly determines")
+            .contains("\"a\" is used as an input, and nearly determines")
     );
     assert!(
         !table(200, |_, a, noise| a + noise)

@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Command, OtherTable, Study, TableArguments};
 use super::failure::{Failure, tell};
 use super::output::{Destination, check_paths, to_stdout};
 use super::{label, labels_file};
-use crate::table::{Layout, Sheet, write_atomically};
+use crate::table::{Layout, Sheet, check_writable, write_atomically};
 use crate::{Campaign, Classifier, Error, Example, Model, Options};
 use clap::CommandFactory;
 use fewlabel_bench_harness::Manifest;
@@ -49,6 +49,7 @@ impl Command {
                 write_page(html, || Ok(simulation.page()))?;
                 to.write(&simulation.listing())?;
                 tell(simulation.summary());
+                tell(simulation.premises().iter().map(ToString::to_string));
                 Ok(())
             }
             Self::Classify { table, other, to } => {
@@ -105,7 +106,9 @@ impl Command {
         let read = Vec::from_iter(
             [&table.path].into_iter().chain(&table.labels).chain(&table.settings).chain(other),
         );
-        check_paths(&read, &Vec::from_iter(html.iter().chain(to.and_then(|to| to.output.as_ref()))))
+        let written = Vec::from_iter(html.iter().chain(to.and_then(|to| to.output.as_ref())));
+        check_paths(&read, &written)?;
+        Ok(written.iter().try_for_each(|path| check_writable(path))?)
     }
 }
 

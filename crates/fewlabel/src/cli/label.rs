@@ -55,6 +55,7 @@ pub(super) fn run(table: &TableArguments) -> Result<(), Failure> {
         campaign.reading().iter().map(String::as_str).chain(campaign.inputs.notes()).chain([HELP]),
     );
 
+    tell(campaign.cell_cautions()?.iter().map(ToString::to_string));
     let mut session = Session { campaign, file, steps: Vec::new() };
     let outcome = session.converse();
     let saved = session.steps.iter().filter(|step| matches!(step, Step::Saved { .. })).count();

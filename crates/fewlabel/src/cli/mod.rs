@@ -7,6 +7,7 @@ mod label;
 mod labels_file;
 mod output;
 mod settings;
+mod terminal;
 
 use crate::table::{self, NoteKind, Place, printable};
 use arguments::Arguments;

@@ -1,10 +1,9 @@
 //! Where a result goes, and in which form.
 
 use super::failure::{Failure, tell};
+use super::terminal::{aligned, harmless};
 use crate::Status;
-use crate::table::{Format, Listing, Value, printable, write_atomically};
-use crate::wording::rounded;
-use comfy_table::CellAlignment;
+use crate::table::{Dialect, Format, Listing, write_atomically};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +20,9 @@ pub(super) struct Destination {
     /// The form of the result [default: table on a terminal, else csv]
     #[arg(long, ignore_case = true)]
     format: Option<Form>,
+    /// Write CSV that Excel opens correctly where the decimal mark is this: point or comma
+    #[arg(long, value_name = "MARK")]
+    excel: Option<Dialect>,
     /// Write the result to a .csv, .xlsx or .json file
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
@@ -28,6 +30,11 @@ pub(super) struct Destination {
 
 impl Destination {
     pub(super) fn check(&self) -> Result<(), Failure> {
+        if self.excel.is_some() && self.format() != Some(Format::Csv) {
+            return Err(Failure::Usage(
+                "--excel is for CSV; leave it out for other formats".into(),
+            ));
+        }
         let Some(path) = &self.output else { return Ok(()) };
         match (Format::of(path), self.format) {
             (None, _) => Err(Failure::Usage(format!(
@@ -50,7 +57,7 @@ impl Destination {
             _ if let Some(path) = &self.output => Format::of(path),
             Some(Form::Json) => Some(Format::Json),
             Some(Form::Table) => None,
-            None if io::stdout().is_terminal() => None,
+            None if io::stdout().is_terminal() && self.excel.is_none() => None,
             Some(Form::Csv) | None => Some(Format::Csv),
         }
     }
@@ -58,7 +65,7 @@ impl Destination {
     pub(super) fn write(&self, listing: &Listing<'_>) -> Result<(), Failure> {
         tell(listing.notes());
         self.send(|out| match self.format() {
-            Some(format) => listing.write(format, out),
+            Some(format) => self.encode(listing, format, out),
             None => writeln!(out, "{}", aligned(listing)),
         })
     }
@@ -67,13 +74,29 @@ impl Destination {
         tell(&status.notes);
         self.send(|out| match self.format() {
             Some(Format::Json) => writeln!(out, "{}", serde_json::to_string_pretty(status)?),
-            Some(format) => status.listing().write(format, out),
+            Some(format) => {
+                self.encode(&status.listing().with_remarks(status.remarks.clone()), format, out)
+            }
             None => write!(out, "{status}"),
         })
     }
 
+    fn encode(&self, listing: &Listing<'_>, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match self.excel {
+            Some(dialect) => listing.write_csv(dialect, out),
+            None => listing.write(format, out),
+        }
+    }
+
     fn send(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-        let Some(path) = &self.output else { return to_stdout(write) };
+        let Some(path) = &self.output else {
+            if !io::stdout().is_terminal() {
+                return to_stdout(write);
+            }
+            let mut bytes = Vec::new();
+            write(&mut bytes).map_err(Failure::Stream)?;
+            return to_stdout(|out| out.write_all(harmless(&bytes).as_bytes()));
+        };
         write_atomically(path, write)?;
         tell([format!("Wrote {}.", path.display())]);
         Ok(())
@@ -85,31 +108,6 @@ pub(super) fn to_stdout(
 ) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out).and_then(|()| out.flush()).map_err(Failure::Stream)
-}
-
-fn aligned(listing: &Listing<'_>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::NOTHING).set_header(listing.names().map(printable));
-    let mut is_numeric = vec![true; listing.names().count()];
-    for row in 0..listing.rows() {
-        let shown = |(value, own): (Value<'_>, Option<_>)| match value {
-            Value::Number(number) if own.is_some() => rounded(number, 6),
-            _ => printable(&value.to_string()),
-        };
-        let cells = Vec::from_iter(listing.typed(row).zip(listing.own_columns()).map(shown));
-        is_numeric.iter_mut().zip(&cells).for_each(|(is_numeric, cell)| {
-            *is_numeric &= cell.is_empty() || cell.replace(',', ".").parse::<f64>().is_ok()
-        });
-        table.add_row(cells);
-    }
-    for (column, is_numeric) in table.column_iter_mut().zip(is_numeric) {
-        column.set_padding((0, 2)).set_cell_alignment(if is_numeric {
-            CellAlignment::Right
-        } else {
-            CellAlignment::Left
-        });
-    }
-    table.trim_fmt()
 }
 
 /// Refuses to write over a file that is read, or twice to one file.

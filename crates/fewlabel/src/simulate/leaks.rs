@@ -1,20 +1,36 @@
-//! Inputs that give the target away, as a second measurement of the same thing does.
+//! Inputs that may be results themselves. In a finished table, no empty cell gives them away.
 
 use crate::Error;
 use crate::table::{Input, Inputs, Note, NoteKind, Remedy, quoted};
+use crate::target::TargetColumn;
 use fewlabel_stats::{correlation, midranks};
 
 /// The correlation from which an input nearly determines the target.
 const NEARLY: f64 = 0.98;
+/// A measurement has this many times as many different values as a typical setting.
+const FINER: usize = 4;
 
 pub(super) fn warnings(
     inputs: &Inputs,
     rows: &[usize],
     y: &[f64],
-    target: &str,
+    target: &TargetColumn,
 ) -> Result<Vec<Note>, Error> {
     let ranks = midranks(y)?;
-    let mut names = Vec::new();
+    let different = |input: &Input| {
+        std::collections::HashSet::<u64>::from_iter(
+            rows.iter().map(|&row| input.values()[row].to_bits()),
+        )
+        .len()
+    };
+    let mut counts = Vec::from_iter(inputs.all().iter().map(different));
+    counts.sort_unstable();
+    let is_after_target =
+        |input: &Input| target.position.is_some_and(|position| input.position() > position);
+    let follows_its_inputs =
+        2 * inputs.all().iter().filter(|input| is_after_target(input)).count() < inputs.all().len();
+    let name = quoted(&target.name);
+    let mut suspects = Vec::new();
     for input in inputs.all() {
         let values = Vec::from_iter(rows.iter().map(|&row| input.values()[row]));
         let strength = if input.is_categorical() {
@@ -22,20 +38,30 @@ pub(super) fn warnings(
         } else {
             correlation(&midranks(&values)?, &ranks)?.abs().max(correlation(&values, y)?.abs())
         };
-        if strength >= NEARLY {
-            names.push(input.name());
-        }
+        let reason = if strength >= NEARLY {
+            format!("nearly determines {name}")
+        } else if input.is_categorical() {
+            continue;
+        } else if follows_its_inputs && is_after_target(input) {
+            format!("stands to the right of {name}, as a second result would")
+        } else if different(input) >= FINER * counts[(counts.len() - 1) / 2]
+            && target.position == Some(input.position() + 1)
+        {
+            format!("stands beside {name} and varies as a measurement does")
+        } else {
+            continue;
+        };
+        suspects.push((input.position(), input.column_name(), reason));
     }
-    let warning = |&name: &&str| {
+    suspects.sort();
+    let warning = |(_, input, reason): &(usize, &str, String)| {
         let text = format!(
-            "Warning: {} nearly determines {}. If it is known only after measuring, these results are too good.",
-            quoted(name),
-            quoted(target)
+            "Warning: {} is used as an input, and {reason}. If it is known only after measuring, these results are too good.",
+            quoted(input)
         );
-        Note::new(NoteKind::Caution, text).remedy(Remedy::ignore(name))
+        Note::new(NoteKind::Caution, text).remedy(Remedy::ignore(input))
     };
-    names.sort_unstable();
-    Ok(names.iter().take(3).map(warning).collect())
+    Ok(suspects.iter().take(5).map(warning).collect())
 }
 
 /// For each row, the mean label of the other rows of its level, or of all rows if it has none.

@@ -4,7 +4,7 @@ use super::curves::{Curve, Curves, ExampleRun};
 use super::trial::Trial;
 use crate::Model;
 use crate::figures::{self, show};
-use crate::table::{Column, Listing, Note, Value};
+use crate::table::{Column, Listing, Note, NoteKind, Remedy, Value};
 use crate::wording::{counted, quantity};
 use fewlabel_report::{Page, Panel, Series, Table};
 
@@ -13,6 +13,7 @@ use fewlabel_report::{Page, Panel, Series, Table};
 pub struct Simulation {
     pub(super) table: String,
     pub(super) provenance: String,
+    pub(super) inputs: String,
     pub(super) model: Model,
     pub(super) trial: Trial,
     pub(super) targets: Vec<Curves>,
@@ -128,6 +129,20 @@ impl Simulation {
             .collect()
     }
 
+    /// What the figures rest on: that every input is known before measuring. To be shown last.
+    pub fn premises(&self) -> Vec<Note> {
+        let premise = Note::new(
+            NoteKind::Caution,
+            format!("All this assumes that you know these before you measure: {}.", self.inputs),
+        );
+        let premise =
+            premise.remedy(Remedy::option("leave out any that is itself a result", "ignore"));
+        [premise]
+            .into_iter()
+            .chain(self.notes.iter().filter(|note| note.kind == NoteKind::Caution).cloned())
+            .collect()
+    }
+
     /// A self-contained HTML page.
     pub fn page(&self) -> String {
         let mut page = Page::new(&format!("What choosing rows would have saved on {}", self.table));
@@ -137,7 +152,11 @@ impl Simulation {
             "The results were hidden and handed out {} at a time, to each strategy and to random choice. All use the same model, {model}. Errors are means over {}, each on a random 80% of the rows.",
             self.trial.batch, counted(self.trial.runs.get().into(), "run")
         ));
-        self.notes.iter().for_each(|note| page.notice(&note.to_string()));
+        self.premises()
+            .iter()
+            .take(1)
+            .chain(&self.notes)
+            .for_each(|note| page.notice(&note.to_string()));
         self.targets.iter().for_each(|curves| curves.write(&mut page));
         page.text(&self.provenance);
         page.to_html()

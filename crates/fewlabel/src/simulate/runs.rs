@@ -93,6 +93,7 @@ impl Campaign {
         Ok(Simulation {
             table: self.sheet.file_name().into(),
             provenance: self.provenance(),
+            inputs: table::listed(self.input_names().into_iter().map(quoted)),
             model: self.options.model,
             trial: trial.clone(),
             targets,
@@ -146,7 +147,11 @@ impl Campaign {
             self.sheet.rows()
         );
         let part = (rows.len() < self.sheet.rows()).then(|| Note::new(NoteKind::Assumption, part));
-        Ok(part.into_iter().chain(leaks::warnings(&self.inputs, &rows, &y, name)?).collect())
+        Ok(part
+            .into_iter()
+            .chain(self.targets[target].in_table.caution().cloned())
+            .chain(leaks::warnings(&self.inputs, &rows, &y, &self.targets[target])?)
+            .collect())
     }
 
     fn held_out(&self, pool: &Inputs, rows: &[usize]) -> HeldOut {

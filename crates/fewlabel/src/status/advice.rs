@@ -31,11 +31,10 @@ pub(super) fn forecast(errors: Errors, counts: Counts, labels: usize, share: f64
     // and the more a few large errors stand out.
     let fresh = labels as f64 / (labels + counts.measured) as f64;
     let taken = labels as f64 / (counts.open + counts.pending) as f64;
-    let surprise = (0.007 * fresh * fresh
-        + 0.0023 * taken
-        + 0.0044 * fresh * (errors.kurtosis - 3.0).max(0.0))
-    .sqrt()
-        + 0.9 * (1.0 - share);
+    let surprise =
+        (0.3 * fresh.powi(4) + 0.03 * taken + 0.006 * fresh * (errors.kurtosis - 3.0).max(0.0))
+            .sqrt()
+            + 0.6 * (1.0 - share);
     let cut = |deviations: f64| (1.0 - share * (-deviations * surprise).exp()).max(0.0);
     Forecast {
         labels,

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 
 from . import _native
-from ._frames import columns_of, frame_of
+from ._frames import check_text, columns_of, frame_of
 
 Frame = TypeVar("Frame")
 Names = Hashable | Iterable[Hashable]
@@ -51,6 +51,8 @@ def _read(df: object, options: Options, **named: Any) -> _native.Campaign:
     if "id" in given:
         given["id"] = str(given["id"])
     keywords = {key: _texts(value) for key, value in given.items()}
+    for key, texts in keywords.items():
+        check_text(", ".join(texts), key)
     campaign = _native.Campaign(columns_of, df, labels, keywords, settings)
     _tell(campaign.reading(), options)
     return campaign

@@ -55,7 +55,22 @@ def _cells(series: Any) -> NDArray[Any] | list[str | float]:
             return np.require(values, requirements="A")
         if values.dtype.kind in "iu" and np.all(np.abs(values) < _EXACT):
             return values.astype(np.float64)
-    return [_cell(value) for value in series.to_list()]
+    cells = [_cell(value) for value in series.to_list()]
+    for number, cell in enumerate(cells, _FIRST_ROW):
+        if isinstance(cell, str) and not cell.isascii():
+            check_text(cell, f"row {number}, column {ascii(series.name)}")
+    return cells
+
+
+def check_text(text: str, place: str) -> None:
+    """Refuses a lone surrogate, which a Python string can hold and no file can."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise ValueError(
+            f"{place}: {ascii(text[:60])} holds a lone surrogate, which is not a character; "
+            "read its file again in the right encoding"
+        ) from None
 
 
 def columns_of(frame: Any, id_name: str | None = None) -> _Frame:
@@ -66,6 +81,8 @@ def columns_of(frame: Any, id_name: str | None = None) -> _Frame:
     named = [(str(name).strip() or "unnamed", series) for name, series in frame.items()]
     if id_name is not None and id_name in frame.index.names and id_name not in frame.columns:
         named.append((id_name, frame.index.get_level_values(id_name)))
+    for name, _ in named:
+        check_text(name, "the header")
     return [(name, _cells(series)) for name, series in named]
 
 

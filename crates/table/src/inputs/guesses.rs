@@ -5,39 +5,97 @@ use crate::values::{MARKS, number};
 use crate::{Column, Progress, Sheet, Value, limits};
 use std::collections::HashSet;
 
-/// The last words of names that may be those of IDs, but also of quantities or categories.
+/// The last words of names that may be those of counters, but also of quantities or categories.
 const NUMBERINGS: &[&str] = &[
-    "no", "nr", "num", "number", "#", "index", "idx", "row", "sample", "run", "key", "code",
-    "serial", "specimen",
+    "no",
+    "nr",
+    "num",
+    "number",
+    "n°",
+    "#",
+    "index",
+    "idx",
+    "row",
+    "sample",
+    "run",
+    "key",
+    "code",
+    "serial",
+    "specimen",
+    "entry",
+    "experiment",
+    "exp",
+    "trial",
+    "test",
+    "order",
+    "item",
+    "record",
+    "obs",
+    "case",
+    "nummer",
+    "numero",
+    "número",
+    "versuch",
+    "probe",
 ];
+/// Names that say nothing more, over the numbers from 1 on.
+const BARE_COUNTERS: &[&str] = &["n", "i", "s/n", "...1", "line", "batch", "mix", "recipe"];
+const BOOKKEEPING: &[&str] =
+    &["priority", "status", "done", "round", "stage", "batch", "queue", "flag", "week"];
+pub(super) const MARKS_MEASURED_ROWS: &str = "it marks the measured rows";
 const REMARKS: &[&str] = &["note", "notes", "comment", "comments", "remark", "remarks"];
 
-pub(super) fn by_name(sheet: &Sheet, column: &Column) -> Option<&'static str> {
+fn words(name: &str) -> Vec<&str> {
+    name.split([' ', '_', '-', '.']).filter(|word| !word.is_empty()).collect()
+}
+
+fn is_called_id(column: &Column) -> bool {
     let name = folded(&column.name);
-    let words = Vec::from_iter(name.split([' ', '_', '-', '.']).filter(|word| !word.is_empty()));
-    let last = words.last().copied().unwrap_or_default();
-    let camel_case = ["ID", "Id"].iter().any(|id| {
+    let words = words(&name);
+    let is_camel_case = ["ID", "Id"].iter().any(|id| {
         column.name.strip_suffix(id).is_some_and(|stem| stem.ends_with(char::is_lowercase))
     });
-    // An inner diameter is an "ID" too, but is seldom whole.
-    let has_fractions = || {
-        column.values().any(|value| {
-            value.trimmed().parse::<f64>().is_ok_and(|number| number.fract().abs() > 0.0)
-        })
-    };
-    let called_id = ["id", "uuid", "guid"].contains(&last)
+    words.last().is_some_and(|last| ["id", "uuid", "guid"].contains(last))
         || words.first() == Some(&"id")
-        || camel_case
-        || name == "sampleid";
+        || is_camel_case
+        || name == "sampleid"
+}
+
+/// Whether the column is an ID of something that many rows share, as `ligand_id` is.
+pub(super) fn names_levels(column: &Column) -> bool {
+    is_called_id(column) && words(&folded(&column.name)) != ["id"] && !has_fractions(column)
+}
+
+/// An inner diameter is an "ID" too, but is seldom whole.
+fn has_fractions(column: &Column) -> bool {
+    column
+        .values()
+        .any(|value| value.trimmed().parse::<f64>().is_ok_and(|number| number.fract().abs() > 0.0))
+}
+
+pub(super) fn by_name(sheet: &Sheet, column: &Column, targets: &[&str]) -> Option<&'static str> {
+    let name = folded(&column.name);
+    let words = words(&name);
+    let last = words.last().copied().unwrap_or_default();
+    // Repeated measurements repeat a sample's own ID a few times.
+    let most_repeats =
+        if words.iter().all(|word| *word == "id" || NUMBERINGS.contains(word)) { 4 } else { 2 };
+    let is_id = || {
+        let different = HashSet::<_>::from_iter(column.values().map(Value::trimmed)).len();
+        most_repeats * different > column.values().len() || different > limits::LEVELS
+    };
     let numbering = NUMBERINGS.contains(&last)
         && (words.len() == 1
             || NUMBERINGS.contains(&words[0])
             || last != "index" && last != "number");
     if column.unnamed || name.starts_with("unnamed: ") || name.starts_with("__index_level_") {
         Some("it has no name")
-    } else if is_our_output(sheet, &column.name) {
+    } else if is_our_output(sheet, &column.name, targets) {
         Some("fewlabel's own output")
-    } else if (called_id || numbering && are_distinct(column)) && !has_fractions() {
+    } else if (is_called_id(column) && is_id() || numbering && are_distinct(column))
+        && !has_fractions(column)
+        || BARE_COUNTERS.contains(&&*name) && counts_rows(column)
+    {
         Some("an ID")
     } else if REMARKS.contains(&last)
         && column.values().any(|value| !value.is_gap() && value.trimmed().parse::<f64>().is_err())
@@ -48,14 +106,31 @@ pub(super) fn by_name(sheet: &Sheet, column: &Column) -> Option<&'static str> {
     }
 }
 
-fn is_our_output(sheet: &Sheet, name: &str) -> bool {
+fn is_our_output(sheet: &Sheet, name: &str, targets: &[&str]) -> bool {
     let has = |name: &str| sheet.columns.iter().any(|column| column.name == name);
-    let has_predictions = || sheet.columns.iter().any(|column| column.name.ends_with("_predicted"));
+    let is_predicted = |stem: &str| {
+        has(&format!("{stem}_predicted"))
+            && (has(stem)
+                || targets.iter().any(|target| folded(target) == folded(stem))
+                || has(&format!("{stem}_low")) && has(&format!("{stem}_high")))
+    };
+    let has_predictions = || {
+        sheet
+            .columns
+            .iter()
+            .filter_map(|column| column.name.strip_suffix("_predicted"))
+            .any(is_predicted)
+    };
     let begins_as_suggestions =
         || sheet.columns.iter().map(Column::name).take(2).eq(["rank", "row"]);
     match name.rsplit_once('_') {
-        Some((_, "predicted")) => true,
-        Some((target, "low" | "high")) => has(&format!("{target}_predicted")),
+        Some((stem, "predicted" | "low" | "high")) => is_predicted(stem),
+        // A column of ours that was pasted back, and then renamed to make way for a new one.
+        Some((stem, "input")) => {
+            has(stem)
+                && is_our_output(sheet, stem, targets)
+                && !["rank", "row", "trust", "confidence", "difficulty"].contains(&stem)
+        }
         _ if name == "rank" => begins_as_suggestions(),
         _ if name == "row" => begins_as_suggestions() || has_predictions(),
         _ if name == "trust" => has("trust_reason") || has_predictions(),
@@ -70,9 +145,9 @@ pub(super) fn by_cells(column: &Column, progress: &[Progress]) -> Option<&'stati
     let are_whole = || column.values().all(|value| value.trimmed().parse::<u64>().is_ok());
     if is_filled_afterwards(column, progress) || marks_open_rows(column, progress) {
         Some("filled in after measuring")
-    } else if counts_rows(column)
-        || are_whole() && column.values().any(is_padded) && are_distinct(column)
-    {
+    } else if marks_measured_rows(column, progress) {
+        Some(MARKS_MEASURED_ROWS)
+    } else if are_whole() && column.values().any(is_padded) && are_distinct(column) {
         Some("an ID")
     } else {
         None
@@ -116,7 +191,27 @@ fn marks_open_rows(column: &Column, progress: &[Progress]) -> bool {
         && cells(Progress::Measured).all(|cell| cell != mark)
 }
 
-fn counts_rows(column: &Column) -> bool {
+/// One value in all measured rows, and in no open one. An ordinary number there is taken for a
+/// setting that has yet to be varied.
+fn marks_measured_rows(column: &Column, progress: &[Progress]) -> bool {
+    let cells = |wanted| {
+        (0..progress.len())
+            .filter(move |&row| progress[row] == wanted)
+            .map(|row| folded(&column.get(row).trimmed()))
+    };
+    let Some(mark) = cells(Progress::Measured).next() else { return false };
+    let is_bookkeeping = words(&folded(&column.name)).iter().any(|word| BOOKKEEPING.contains(word));
+    (is_bookkeeping
+        || number::parse_number(&mark)
+            .is_none_or(|number| number.abs() <= 1.0 && number.fract() == 0.0))
+        && cells(Progress::Measured).all(|cell| cell == mark)
+        && cells(Progress::Open).all(|cell| cell != mark)
+        && [Progress::Measured, Progress::Open]
+            .into_iter()
+            .all(|wanted| cells(wanted).nth(4).is_some())
+}
+
+pub(super) fn counts_rows(column: &Column) -> bool {
     let rows = column.values().len();
     let mut seen = vec![false; rows + 1];
     let is_new = |value: Value<'_>| {
@@ -130,12 +225,17 @@ fn counts_rows(column: &Column) -> bool {
 
 fn are_distinct(column: &Column) -> bool {
     let mut seen = HashSet::new();
-    column.values().all(|value| seen.insert(value.trimmed()))
+    column.values().filter(|value| !value.is_gap()).all(|value| seen.insert(value.trimmed()))
 }
 
 /// A level that hardly ever comes twice says nothing about another row.
 pub(super) fn of_text(column: &Column) -> Option<&'static str> {
-    let texts = || column.values().filter(|value| !value.is_gap()).map(Value::trimmed);
+    let texts = || {
+        column
+            .values()
+            .filter(|value| !value.is_gap() || value.trimmed() == "Na")
+            .map(Value::trimmed)
+    };
     let (count, levels) = (texts().count(), HashSet::<_>::from_iter(texts()));
     let wordy = 2 * levels.iter().filter(|level| level.split_whitespace().count() > 4).count()
         > levels.len();

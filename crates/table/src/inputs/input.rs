@@ -1,9 +1,10 @@
 //! One input column.
 
 use crate::text::{listed, quoted};
+use crate::values::chemistry::are_different_substances;
 use crate::values::levels::Levels;
 use crate::values::{Kind, Numbers, Reader};
-use crate::{Blank, Decimal, Error, Note, NoteKind, Remedy, Value, limits};
+use crate::{Blank, Decimal, Error, Note, NoteKind, Remedy, Sheet, Value, limits};
 use std::collections::BTreeSet;
 
 /// Up to this share of gaps, the median stands in without being asked for.
@@ -38,6 +39,12 @@ enum Encoding {
         mark: Option<Decimal>,
     },
     Levels(Vec<String>),
+    /// One position of the lists in a column.
+    Element {
+        column: String,
+        element: usize,
+        length: usize,
+    },
 }
 
 impl Input {
@@ -117,9 +124,61 @@ impl Input {
         })
     }
 
+    pub(super) fn of_list(sheet: &Sheet, column: usize, element: usize) -> Self {
+        let cells = &sheet.columns[column];
+        Self {
+            name: format!("{}[{}]", cells.name(), element + 1),
+            column,
+            values: cells.origin.elements[element].clone(),
+            encoding: Encoding::Element {
+                column: cells.name().into(),
+                element,
+                length: cells.origin.elements.len(),
+            },
+            level_names: Vec::new(),
+            channel: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// The name of the column that it comes from.
+    pub fn column_name(&self) -> &str {
+        if let Encoding::Element { column, .. } = &self.encoding { column } else { &self.name }
+    }
+
+    /// The position among these levels of one that another sheet has.
+    fn level_like(&self, keys: &[String], key: &str, name: &str) -> Option<usize> {
+        let plain = |key: &str| key.split('\0').next().map(String::from);
+        let alike = || {
+            (0..keys.len()).filter(|&level| {
+                plain(&keys[level]) == plain(key)
+                    && !are_different_substances(&self.level_names[level], name)
+            })
+        };
+        // One sheet's only mark for "none" is another's.
+        let marks = Vec::from_iter((0..keys.len()).filter(|&level| {
+            Value::Text(&self.level_names[level]).is_gap() && self.level_names[level] != "Na"
+        }));
+        let only_mark = marks
+            .first()
+            .copied()
+            .filter(|_| marks.len() == 1 && Value::Text(name).is_gap() && name != "Na");
+        self.level_names.iter().position(|own| own == name).or_else(|| alike().next()).or(only_mark)
+    }
+
     /// Reads a column of another sheet in this input's encoding.
     pub(super) fn read_alike(&self, reader: &Reader<'_>, column: usize) -> Result<Self, Error> {
+        let origin = &reader.sheet.columns[column].origin;
+        origin.fault.clone().map_or(Ok(()), Err)?;
         match &self.encoding {
+            &Encoding::Element { element, length, .. } if origin.elements.len() == length => {
+                Ok(Self::of_list(reader.sheet, column, element))
+            }
+            Encoding::Element { length, .. } => {
+                let problem = format!("the first table has a list of {length} numbers in each row");
+                Err(Error::at(reader.sheet.column_place(column), NoteKind::Conflict, problem)
+                    .advise("give the same here"))
+            }
             Encoding::Number { unit, mark } => {
                 let other = Self::filled(
                     reader,
@@ -148,11 +207,9 @@ impl Input {
             }
             Encoding::Levels(known) => {
                 let own = levels(reader, column)?;
-                let codes = Vec::from_iter(
-                    own.keys
-                        .iter()
-                        .map(|key| known.binary_search(key).map_or(f64::NAN, |code| code as f64)),
-                );
+                let codes = Vec::from_iter(own.keys.iter().zip(&own.names).map(|(key, name)| {
+                    self.level_like(known, key, name).map_or(f64::NAN, |code| code as f64)
+                }));
                 let unseen = Vec::from_iter(
                     own.names
                         .iter()
@@ -272,6 +329,7 @@ impl Input {
                 format!("{} (in {unit})", self.name)
             }
             Encoding::Number { .. } => self.name.clone(),
+            Encoding::Element { column, length, .. } => format!("{column} (lists of {length})"),
         }
     }
 }
@@ -297,12 +355,6 @@ fn levels(reader: &Reader<'_>, column: usize) -> Result<Levels, Error> {
         .advise("group them")
         .remedy(Remedy::ignore(reader.sheet.columns[column].name()))
     };
-    Levels::read(
-        reader.sheet,
-        column,
-        reader.spelling.keep_case,
-        limits::LEVELS,
-        |value: Value<'_>| value.is_gap(),
-    )?
-    .ok_or_else(too_many)
+    Levels::read(reader.sheet, column, reader.spelling.keep_case, limits::LEVELS)?
+        .ok_or_else(too_many)
 }

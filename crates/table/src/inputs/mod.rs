@@ -1,5 +1,6 @@
 //! Which columns are inputs, and their numbers.
 
+mod columns;
 mod guesses;
 mod input;
 mod progress;
@@ -7,15 +8,16 @@ mod roles;
 mod spectra;
 
 use crate::text::{folded, listed, quoted};
-use crate::values::{Kind, Reader};
+use crate::values::Reader;
 use crate::{Error, Note, NoteKind, Place, Remedy, Sheet, Spelling, limits, stray_rows};
+use columns::Use;
 use faer::Mat;
 use fewlabel_domain::{self as domain, Domain};
 pub use input::Input;
 pub use progress::Progress;
 use rayon::prelude::*;
-use roles::Role;
 pub use roles::Roles;
+use roles::{Role, Told};
 
 /// A sheet's input columns, ready to be a matrix.
 #[derive(Clone, Debug)]
@@ -45,23 +47,21 @@ impl Inputs {
         }
         let (reader, assigned) = (Reader::new(sheet, spelling), roles.assign(sheet, targets)?);
         let exempt = |&column: &usize| {
-            matches!(assigned[column], Role::Target | Role::Input { categorical: true, .. })
+            matches!(assigned[column], Role::Target | Role::Input(Told { categorical: true, .. }))
         };
         stray_rows::check(&reader, &Vec::from_iter((0..assigned.len()).filter(exempt)))?;
         let read = |(column, role): (usize, &Role)| match *role {
             Role::Target => Ok(None),
-            Role::LeftOut(reason) => Ok(Some(Err(reason))),
-            Role::Input { categorical, named } => {
-                read_column(&reader, column, progress, categorical, named).map(Some)
-            }
+            Role::LeftOut(reason) => Ok(Some(Use::LeftOut(reason))),
+            Role::Input(told) => columns::read(&reader, column, targets, progress, told).map(Some),
         };
-        // Collected whole first, so that the error is the leftmost at any thread count.
-        let columns: Vec<_> = assigned.par_iter().enumerate().map(read).collect();
+        // Collected whole first, so that the errors are the same at any thread count.
+        let uses = Error::collect(assigned.par_iter().enumerate().map(read).collect::<Vec<_>>())?;
         let mut inputs = Self { inputs: Vec::new(), left_out: Vec::new(), notes: Vec::new() };
-        for (outcome, column) in columns.into_iter().zip(sheet.columns()) {
-            match outcome? {
-                Some(Ok(input)) => inputs.inputs.push(input),
-                Some(Err(reason)) => inputs.left_out.push((column.name.clone(), reason)),
+        for (used, column) in uses.into_iter().zip(sheet.columns()) {
+            match used {
+                Some(Use::Inputs(own)) => inputs.inputs.extend(own),
+                Some(Use::LeftOut(reason)) => inputs.left_out.push((column.name.clone(), reason)),
                 None => {}
             }
         }
@@ -93,11 +93,11 @@ impl Inputs {
     pub fn read_from(&self, other: &Sheet, spelling: &Spelling) -> Result<Self, Error> {
         let reader = Reader::new(other, spelling);
         let column = |input: &Input| {
-            other.find(input.name(), "It is an input.").map_err(|error| {
+            other.find(input.column_name(), "It is an input.").map_err(|error| {
                 error.advise("add it").remedy(Remedy::set(
                     "leave it out of both tables",
                     "ignore",
-                    input.name(),
+                    input.column_name(),
                 ))
             })
         };
@@ -105,12 +105,12 @@ impl Inputs {
         let categorical =
             self.inputs.iter().zip(&columns).filter(|(input, _)| input.is_categorical());
         stray_rows::check(&reader, &Vec::from_iter(categorical.map(|(_, &column)| column)))?;
-        let inputs = self
-            .inputs
-            .iter()
-            .zip(columns)
-            .map(|(input, column)| input.read_alike(&reader, column))
-            .collect::<Result<Vec<_>, _>>()?;
+        let inputs = Error::collect(
+            self.inputs
+                .iter()
+                .zip(columns)
+                .map(|(input, column)| input.read_alike(&reader, column)),
+        )?;
         check_no_row_is_bare(&reader, &inputs)?;
         Ok(Self { inputs, left_out: Vec::new(), notes: Vec::new() }.with_worded_notes())
     }
@@ -166,7 +166,7 @@ impl Inputs {
             Some(
                 self.inputs
                     .iter()
-                    .find(|input| input.column == like.column)?
+                    .find(|input| input.name() == like.name())?
                     .select_like(rows, like),
             )
         };
@@ -233,6 +233,7 @@ impl Inputs {
     pub fn summary(&self) -> Vec<String> {
         let mut inputs = Vec::from_iter(&self.inputs);
         inputs.sort_by_key(|input| input.column);
+        inputs.dedup_by_key(|input| input.column);
         let line = |label: &str, categorical: bool| {
             let chosen =
                 Vec::from_iter(inputs.iter().filter(|input| input.is_categorical() == categorical));
@@ -265,7 +266,11 @@ impl Inputs {
     pub fn remarks(&self) -> Vec<Note> {
         let mut inputs = Vec::from_iter(self.inputs.iter().filter(|input| !input.notes.is_empty()));
         inputs.sort_by_key(|input| input.column);
-        inputs.into_iter().flat_map(|input| input.notes.clone()).collect()
+        let markers = self.left_out.iter().filter(|(_, reason)| *reason == guesses::MARKS_MEASURED_ROWS).map(|(name, _)| {
+let text = format!("{} has one value in all measured rows and in no open row, and is left out. If it is a real setting, the predictions for its other values are not to be trusted.", quoted(name));
+Note::new(NoteKind::Caution, text).remedy(Remedy::option("keep it by naming all inputs", "inputs"))
+});
+        inputs.into_iter().flat_map(|input| input.notes.clone()).chain(markers).collect()
     }
 
     /// The column that names the rows: the user's, or else the first that was left out as an ID.
@@ -280,35 +285,6 @@ impl Inputs {
             self.left_out.iter().map(|(name, reason)| format!("{} ({reason})", quoted(name)));
         (!self.left_out.is_empty()).then(|| format!("Left out: {}.", listed(columns)))
     }
-}
-
-/// The input, or why the column is not one. A column that the user `named` is not second-guessed.
-fn read_column(
-    reader: &Reader<'_>,
-    column: usize,
-    progress: &[Progress],
-    categorical: bool,
-    named: bool,
-) -> Result<Result<Input, &'static str>, Error> {
-    let (sheet, cells) = (reader.sheet, &reader.sheet.columns[column]);
-    if cells.values().all(|value| value.is_gap()) {
-        return Ok(Err("empty"));
-    }
-    if !named
-        && let Some(reason) =
-            guesses::by_name(sheet, cells).or_else(|| guesses::by_cells(cells, progress))
-    {
-        return Ok(Err(reason));
-    }
-    let input = match if categorical { Kind::Text } else { reader.kind(column) } {
-        Kind::Text if !named && let Some(reason) = guesses::of_text(cells) => {
-            return Ok(Err(reason));
-        }
-        Kind::Text => Input::categorical(reader, column)?,
-        kind => Input::numeric(reader, column, kind)?,
-    };
-
-    Ok(if input.is_constant() && !named { Err("constant") } else { Ok(input) })
 }
 
 /// A note under the table would otherwise become a candidate with median inputs.

@@ -18,6 +18,9 @@ pub struct Roles {
     /// An input whose numbers are categories; may be repeated.
     #[arg(long, value_name = "COL", help_heading = "Columns")]
     pub categorical: Vec<String>,
+    /// An input whose cells are quantities, though they look like codes; may be repeated.
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
+    pub numeric: Vec<String>,
     /// The inputs, in place of every guess: names, globs or FIRST..LAST.
     #[arg(long, value_name = "COLS", help_heading = "Columns")]
     pub inputs: Vec<String>,
@@ -30,7 +33,15 @@ pub struct Roles {
 pub(super) enum Role {
     Target,
     LeftOut(&'static str),
-    Input { categorical: bool, named: bool },
+    Input(Told),
+}
+
+/// What the user has said of an input.
+#[derive(Clone, Copy)]
+pub(super) struct Told {
+    pub(super) categorical: bool,
+    pub(super) numeric: bool,
+    pub(super) named: bool,
 }
 
 impl Roles {
@@ -47,6 +58,7 @@ impl Roles {
         };
         let ignored = marked(&self.ignore, "ignore")?;
         let categorical = marked(&self.categorical, "categorical")?;
+        let numeric = marked(&self.numeric, "numeric")?;
         let named = marked(&self.inputs, "inputs")?;
         let id = self.id.as_ref().map(|name| sheet.id_column(name)).transpose()?;
         let targets = Vec::from_iter(targets.iter().filter_map(|name| sheet.position(name)));
@@ -63,10 +75,11 @@ impl Roles {
             _ if id == Some(column) => Role::LeftOut("the ID"),
             _ if ignored[column] => Role::LeftOut("--ignore"),
             _ if !self.inputs.is_empty() && !named[column] => Role::LeftOut("not in --inputs"),
-            _ => Role::Input {
+            _ => Role::Input(Told {
                 categorical: categorical[column],
-                named: named[column] || categorical[column],
-            },
+                numeric: numeric[column],
+                named: named[column] || categorical[column] || numeric[column],
+            }),
         };
         Ok((0..sheet.columns.len()).map(role).collect())
     }

@@ -1,5 +1,6 @@
 //! Collects the rows of any format into a sheet, within the limits.
 
+use crate::origin::Origin;
 use crate::write::unguarded;
 use crate::{Column, Error, Layout, NoteKind, Place, Remedy, Sheet, Value, limits};
 use csv::StringRecord;
@@ -65,6 +66,15 @@ impl<'a> Builder<'a> {
 
     pub(super) fn width(&self) -> usize {
         self.sheet.columns.len()
+    }
+
+    pub(super) fn origin(&mut self, column: usize) -> &mut Origin {
+        &mut self.sheet.columns[column].origin
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(super) fn rows(&self) -> usize {
+        self.sheet.rows()
     }
 
     pub(super) fn skips_rows(&self) -> bool {

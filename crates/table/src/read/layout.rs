@@ -76,13 +76,33 @@ impl FromStr for Delimiter {
 #[derive(Clone, Copy, Debug)]
 pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
+/// Python's names that no web standard has, without their hyphens, and the labels that work.
+const PYTHON_NAMES: &[(&str, &str)] = &[
+    ("latin1", "here that is called latin1"),
+    ("utf8sig", "here that is called utf-8"),
+    ("cp932", "here that is called shift_jis"),
+    ("cp936", "here that is called gbk"),
+    ("cp949", "here that is called euc-kr"),
+    ("cp950", "here that is called big5"),
+    ("macroman", "here that is called macintosh"),
+    ("utf16le", "here that is called utf-16le"),
+    ("utf16be", "here that is called utf-16be"),
+    ("utf8", "here that is called utf-8"),
+    ("eucjp", "here that is called euc-jp"),
+    ("euckr", "here that is called euc-kr"),
+];
+
 impl FromStr for Encoding {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let found = encoding_rs::Encoding::for_label_no_replacement(text.as_bytes());
-        found
-            .map(Self)
-            .ok_or("give a name such as utf-8, utf-16le, windows-1252, latin1 or shift_jis")
+        let plain = text.to_lowercase().replace(['-', '_'], "");
+        let advice = PYTHON_NAMES.iter().find(|known| known.0 == plain).map(|known| known.1);
+        found.map(Self).ok_or(
+            advice.unwrap_or(
+                "give a name such as utf-8, utf-16le, windows-1252, latin1 or shift_jis",
+            ),
+        )
     }
 }

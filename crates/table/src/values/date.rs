@@ -40,7 +40,9 @@ impl FromStr for DateFormat {
 pub(crate) fn parse(text: &str, format: &DateFormat) -> Option<f64> {
     let text = text.trim();
     let days = |moment: NaiveDateTime| {
-        f64::from(moment.num_days_from_ce()) + f64::from(moment.num_seconds_from_midnight()) / DAY
+        f64::from(moment.num_days_from_ce())
+            + (f64::from(moment.num_seconds_from_midnight()) + f64::from(moment.nanosecond()) / 1e9)
+                / DAY
     };
     let patterned = format.pattern.as_ref().and_then(|pattern| {
         NaiveDateTime::parse_from_str(text, pattern)
@@ -55,12 +57,30 @@ pub(crate) fn parse(text: &str, format: &DateFormat) -> Option<f64> {
     };
     let (before, time) =
         text.split_at(text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    if ["-", "−"].contains(&before) {
+        return Some(-seconds(time)? / DAY);
+    }
     let start = if before.is_empty() {
         0.0
     } else {
         days(date(before.trim_end_matches('T'), format)?.into())
     };
     Some(start + seconds(time)? / DAY)
+}
+
+/// A length of time as `26:02:24`, with a sign and a fraction if it has them.
+pub(crate) fn spell_duration(seconds: f64) -> String {
+    let micros = (seconds.abs() * 1e6).round() as u64;
+    let whole = micros / 1_000_000;
+    let fraction = format!(".{:06}", micros % 1_000_000);
+    let sign = if seconds < 0.0 && micros > 0 { "-" } else { "" };
+    format!(
+        "{sign}{:02}:{:02}:{:02}{}",
+        whole / 3600,
+        whole / 60 % 60,
+        whole % 60,
+        fraction.trim_end_matches('0').trim_end_matches('.')
+    )
 }
 
 fn date(text: &str, format: &DateFormat) -> Option<NaiveDate> {
@@ -103,9 +123,10 @@ fn seconds(text: &str) -> Option<f64> {
     }
     let text = text.trim_end_matches("UTC").trim_end_matches(['Z', ' ']);
     let (clock, offset) = match text.find(['+', '-']) {
+        // An offset may be whole hours alone, and chrono passes over what follows its minutes.
         Some(at) => (
             text[..at].trim_end(),
-            text[at..].parse::<chrono::FixedOffset>().ok()?.local_minus_utc(),
+            [&text[at..], ":00"].concat().parse::<chrono::FixedOffset>().ok()?.local_minus_utc(),
         ),
         None => (text, 0),
     };
@@ -142,6 +163,9 @@ mod tests {
             ("2026-03-04T14:00:00+02:00", "dmy", day + 0.5),
             ("3/4/2026 6:00 PM", "mdy", day + 0.75),
             ("36:00:00", "dmy", 1.5),
+            ("-06:00:00", "dmy", -0.25),
+            ("2026-03-04 14:00:00+02", "dmy", day + 0.5),
+            ("2026-03-04 06:30-0530", "dmy", day + 0.5),
         ] {
             assert_eq!(parse(text, &format.parse().unwrap()), Some(expected), "{text}");
         }

@@ -1,7 +1,8 @@
 //! A column as categories.
 
-use crate::text::{folded, quoted};
-use crate::{Error, Note, NoteKind, Remedy, Sheet, Value};
+use super::chemistry::{are_different_substances, is_substance};
+use crate::text::{composed, folded, quoted};
+use crate::{Error, Note, NoteKind, Remedy, Sheet};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,7 +12,7 @@ const FORMULA_ERRORS: &[&str] =
 /// Levels in the order of their keys, and each row's.
 #[derive(Clone, Debug)]
 pub(crate) struct Levels {
-    /// What spellings of one level have in common. Empty for the level of the gaps.
+    /// What spellings of one level have in common. Empty for the level of the empty cells.
     pub(crate) keys: Vec<String>,
     /// Each level's commonest spelling.
     pub(crate) names: Vec<String>,
@@ -27,14 +28,11 @@ impl Levels {
         column: usize,
         keep_case: bool,
         most: usize,
-        is_gap: fn(Value<'_>) -> bool,
     ) -> Result<Option<Self>, Error> {
         let (mut spellings, mut counts) = (HashMap::<Cow<'_, str>, u32>::new(), Vec::new());
         let mut codes = Vec::with_capacity(sheet.rows());
         for (row, value) in sheet.columns[column].values().enumerate() {
-            let code = *spellings
-                .entry(if is_gap(value) { "".into() } else { value.trimmed() })
-                .or_insert(counts.len() as u32);
+            let code = *spellings.entry(value.trimmed()).or_insert(counts.len() as u32);
             if code as usize == counts.len() {
                 if value.is_one_of(FORMULA_ERRORS) {
                     return Err(sheet
@@ -48,9 +46,18 @@ impl Levels {
             counts[code as usize] += 1;
             codes.push(code);
         }
+        // Beside "yes", "No" and "NO" are no substances.
+        let are_answers = spellings.keys().any(|spelling| spelling.eq_ignore_ascii_case("yes"));
         let mut levels = BTreeMap::<String, Vec<(&str, u32)>>::new();
         for (spelling, &code) in &spellings {
-            levels.entry(key(spelling, keep_case)).or_default().push((spelling, code));
+            let mut key = key(spelling, keep_case);
+            if !are_answers
+                && is_substance(spelling)
+                && spellings.keys().any(|other| are_different_substances(spelling, other))
+            {
+                key = format!("{key}\0{spelling}");
+            }
+            levels.entry(key).or_default().push((spelling, code));
         }
         let (mut final_codes, mut names, mut note) = (vec![0; counts.len()], Vec::new(), None);
         for (level, spellings) in (0..).zip(levels.values_mut()) {
@@ -59,7 +66,9 @@ impl Levels {
             });
             spellings.iter().for_each(|&(_, code)| final_codes[code as usize] = level);
             names.push(spellings[0].0.to_owned());
-            if let [(first, _), (second, _), ..] = spellings[..] {
+            if let [(first, _), (second, _), ..] = spellings[..]
+                && composed(first) != composed(second)
+            {
                 let (name, first, second) =
                     (quoted(sheet.columns[column].name()), quoted(first), quoted(second));
                 let text =
@@ -80,5 +89,9 @@ impl Levels {
 /// `2.0` is the level `2`, since one program writes the first where another writes the second.
 fn key(spelling: &str, keep_case: bool) -> String {
     let whole = spelling.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok());
-    if keep_case { whole.unwrap_or(spelling).into() } else { folded(whole.unwrap_or(spelling)) }
+    if keep_case {
+        composed(whole.unwrap_or(spelling)).into()
+    } else {
+        folded(whole.unwrap_or(spelling))
+    }
 }

@@ -1,5 +1,7 @@
 //! From the text of cells to numbers, dates and levels.
 
+pub(crate) mod chemistry;
+pub(crate) mod codes;
 pub(crate) mod date;
 pub(crate) mod levels;
 pub(crate) mod number;

@@ -169,17 +169,21 @@ impl<'a> Reader<'a> {
         if bare.map(|bare| if bare { 1 } else { -1 }).sum::<i32>() >= 0 {
             unit = "";
         }
+        let read = |row| read_in_unit(self.sheet.columns[column].get(row), mark, unit);
+        let mut unread = Vec::new();
         let mut values = vec![0.0; self.sheet.rows()];
         let cells = self.sheet.columns[column].bytes().zip(&mut values);
         for (row, (text, value)) in cells.enumerate() {
             let number = match number::parse_short(text, mark) {
                 Some(number) if unit.is_empty() => number,
-                _ => read_in_unit(self.sheet.columns[column].get(row), mark, unit)
-                    .map_err(|problem| self.refuse(row, column, &problem, remedies))?,
+                _ => read(row).inspect_err(|_| unread.push(row)).unwrap_or(f64::NAN),
             };
             // Adding zero turns −0 into 0.
             *value = number + 0.0;
         }
+        Error::of_cells(&unread, |&row| {
+            self.refuse(row, column, &read(row).err().unwrap_or_default(), remedies)
+        })?;
         Ok(Numbers { values, unit: unit.into(), mark: Some(mark) })
     }
 
@@ -206,14 +210,16 @@ impl<'a> Reader<'a> {
                     [way.map_or_else(|| self.refuse_two_readings(column, read_date, refuse), Ok)?]
             }
         };
-        let read = |(row, value): (usize, Value<'_>)| {
-            let days = date::parse(&value.trimmed(), format).or(value.is_gap().then_some(f64::NAN));
-            days.ok_or_else(|| {
-                self.refuse(row, column, "is not a date like the others in the column", remedies)
-            })
+        let read = |value: Value<'_>| {
+            date::parse(&value.trimmed(), format).or(value.is_gap().then_some(f64::NAN))
         };
+        let days = Vec::from_iter(self.cells(column).map(read));
+        let unread = Vec::from_iter((0..days.len()).filter(|&row| days[row].is_none()));
+        Error::of_cells(&unread, |&row| {
+            self.refuse(row, column, "is not a date like the others in the column", remedies)
+        })?;
         Ok(Numbers {
-            values: self.cells(column).enumerate().map(read).collect::<Result<_, _>>()?,
+            values: days.into_iter().flatten().collect(),
             unit: String::new(),
             mark: None,
         })

@@ -13,15 +13,8 @@ pub fn write_atomically(
     let replace = || {
         let real = behind_links(path);
         let folder = folder_of(&real);
+        let file = temporary_beside(&real)?;
         let old = real.metadata().ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Err(io::Error::other("it is not an ordinary file"));
-        } else if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let file = tempfile::Builder::new()
-            .prefix(&temporary_prefix(&real))
-            .make_in(folder, |path| File::create_new(path))?;
         old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
         let mut buffered = BufWriter::new(file.as_file());
         write(&mut buffered)?;
@@ -31,13 +24,37 @@ pub fn write_atomically(
         File::open(folder).and_then(|folder| folder.sync_all()).ok();
         Ok(())
     };
-    replace().map_err(|reason| {
-        Error::at(
-            Place::file(path.display()),
-            NoteKind::Unwritable,
-            format!("cannot be written, and is as it was: {reason}"),
-        )
-    })
+    replace().map_err(|reason| unwritable(path, &reason))
+}
+
+/// The error that writing `path` would give, as far as that can be told before the work is done.
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    temporary_beside(&behind_links(path)).map(drop).map_err(|reason| unwritable(path, &reason))
+}
+
+fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    match path.metadata() {
+        Ok(old) if !old.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        _ if !folder_of(path).is_dir() => Err(io::Error::other("there is no such folder")),
+        _ => tempfile::Builder::new()
+            .prefix(&temporary_prefix(path))
+            .make_in(folder_of(path), |path| File::create_new(path)),
+    }
+}
+
+fn unwritable(path: &Path, reason: &io::Error) -> Error {
+    let error = Error::at(
+        Place::file(path.display()),
+        NoteKind::Unwritable,
+        format!("cannot be written, and is as it was: {reason}"),
+    );
+    // Windows cannot replace a file that Excel has open.
+    if cfg!(windows) && reason.raw_os_error().is_some() {
+        error.advise("close it, if another program has it open")
+    } else {
+        error
+    }
 }
 
 /// Removes the temporary files that killed writers of `path` left. No other may be writing it.

@@ -7,16 +7,22 @@ use std::collections::HashSet;
 /// A table to write.
 #[derive(Clone, Debug)]
 pub struct Listing<'a> {
-    columns: Vec<(String, Source<'a>)>,
+    pub(super) columns: Vec<(String, Source<'a>)>,
     /// For each row, its position in the sheet, if there is one.
     rows: Vec<usize>,
     remarks: Vec<Note>,
     /// The remarks, as the command words them.
     notes: Vec<String>,
+    /// How it was made, for a workbook's second sheet.
+    pub(super) about: Vec<String>,
+    /// The positions of each estimate and of the two ends of its interval.
+    pub(super) intervals: Vec<[usize; 3]>,
+    /// For each column of the sheet's that was read as dates, the days of its rows here.
+    pub(super) days: Vec<(usize, Vec<f64>)>,
 }
 
 #[derive(Clone, Debug)]
-enum Source<'a> {
+pub(super) enum Source<'a> {
     Own(Column),
     /// With the decimal mark, if the column was read as numbers.
     Sheet(&'a Column, Option<Decimal>),
@@ -32,6 +38,9 @@ impl<'a> Listing<'a> {
             rows,
             remarks: Vec::new(),
             notes: Vec::new(),
+            about: Vec::new(),
+            intervals: Vec::new(),
+            days: Vec::new(),
         }
     }
 
@@ -67,7 +76,16 @@ impl<'a> Listing<'a> {
             .chain(theirs)
             .chain(after.into_iter().map(Source::own))
             .collect();
-        Self { columns, rows, remarks: Vec::new(), notes: Vec::new() }.with_notes(notes)
+        Self {
+            columns,
+            rows,
+            remarks: Vec::new(),
+            notes: Vec::new(),
+            about: Vec::new(),
+            intervals: Vec::new(),
+            days: Vec::new(),
+        }
+        .with_notes(notes)
     }
 
     /// Lets JSON and XLSX hold the numeric `inputs` and `targets` as numbers. Other text stays text.
@@ -79,6 +97,10 @@ impl<'a> Listing<'a> {
     ) -> Self {
         let first =
             self.columns.iter().take_while(|(_, source)| matches!(source, Source::Own(_))).count();
+        let days = |input: &crate::Input| {
+            (first + input.column, self.rows.iter().map(|&row| input.values()[row]).collect())
+        };
+        self.days = inputs.all().iter().filter(|input| input.is_time()).map(days).collect();
         let marks = inputs.all().iter().map(|input| (input.column, input.mark()));
         for (column, found) in
             marks.chain(targets.into_iter().map(|(column, target)| (column, target.mark)))
@@ -86,6 +108,25 @@ impl<'a> Listing<'a> {
             if let Some((_, Source::Sheet(_, mark))) = self.columns.get_mut(first + column) {
                 *mark = found;
             }
+        }
+        self
+    }
+
+    /// Says how it was made. A workbook has these lines, and the notes, on a second sheet.
+    #[must_use]
+    pub fn with_about(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.about.extend(lines);
+        self
+    }
+
+    /// Says that three of our columns are an estimate and the ends of its interval. A workbook shows
+    /// them to the digits that they are worth.
+    #[must_use]
+    pub fn with_interval(mut self, names: [String; 3]) -> Self {
+        if let [Some(value), Some(low), Some(high)] =
+            names.map(|name| self.names().position(|own| own == name))
+        {
+            self.intervals.push([value, low, high]);
         }
         self
     }
@@ -149,7 +190,8 @@ impl<'a> Listing<'a> {
     pub(super) fn parsed(&self, row: usize) -> impl Iterator<Item = Value<'_>> {
         self.typed(row).zip(&self.columns).map(|(value, (_, source))| match (value, source) {
             (Value::Text(text), Source::Sheet(_, Some(mark)))
-                if let Some((number, "")) = number::parse(text, *mark) =>
+                if let Some((number, "")) = number::parse(text, *mark)
+                    && (number.abs() < 1e15 || text.contains(['e', 'E'])) =>
             {
                 Value::Number(number)
             }

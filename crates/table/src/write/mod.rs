@@ -5,13 +5,15 @@
 
 mod atomic;
 mod listing;
+mod workbook;
 
 use crate::values::{MARKS, number};
 use crate::{Decimal, Dialect, Value};
-pub use atomic::{remove_leftovers, write_atomically};
+pub use atomic::{check_writable, remove_leftovers, write_atomically};
 pub use listing::Listing;
 use std::io::{self, Write};
 use std::path::Path;
+pub(crate) use workbook::NOTES_SHEET;
 
 /// A file format for results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,31 +142,5 @@ impl Listing<'_> {
             write!(out, "}}")?;
         }
         writeln!(out, "\n]")
-    }
-
-    fn to_xlsx(&self) -> Result<Vec<u8>, rust_xlsxwriter::XlsxError> {
-        use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
-        if self.rows() >= 1 << 20 {
-            return Err(XlsxError::RowColumnLimitError);
-        }
-        let mut workbook = Workbook::new();
-        // A fixed time makes the same result the same bytes.
-        workbook.set_properties(
-            &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
-        );
-        let (sheet, bold) = (workbook.add_worksheet(), rust_xlsxwriter::Format::new().set_bold());
-        for (column, name) in (0..).zip(self.names()) {
-            sheet.write_string_with_format(0, column, name, &bold)?;
-        }
-        for row in 0..self.rows() {
-            for (column, value) in (0..).zip(self.parsed(row)) {
-                match value {
-                    Value::Number(number) => sheet.write_number(row as u32 + 1, column, number)?,
-                    Value::Text(text) => sheet.write_string(row as u32 + 1, column, text)?,
-                };
-            }
-        }
-        sheet.set_freeze_panes(1, 0)?.autofit();
-        workbook.save_to_buffer()
     }
 }
