@@ -20,3 +20,9 @@ fn the_forecast_comes_true() {
 fn laboratory_tables_are_learnt_honestly() {
     assert_claims_hold("labs");
 }
+
+#[test]
+#[ignore = "needs the laboratory tables, and a release build"]
+fn the_best_row_is_found_soon() {
+    assert_claims_hold("seeking");
+}

@@ -77,6 +77,13 @@ impl Results {
         rows.iter().map(|&row| self.get(row).clone()).collect()
     }
 
+    /// The same outcomes in a table of more rows, or of fewer.
+    #[must_use]
+    pub fn resized(mut self, rows: usize) -> Self {
+        self.known.split_off(&rows);
+        Self { rows, ..self }
+    }
+
     /// How many rows are in each state.
     pub fn counts(&self) -> Counts {
         let mut counts = Counts { open: self.rows - self.known.len(), ..Counts::default() };

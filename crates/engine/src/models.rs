@@ -18,6 +18,8 @@ pub struct Models {
     fits: Vec<Arc<Fit>>,
     /// Once a run has failed: 1 for a row that gave results, and −1 for one that did not.
     success: Option<Arc<Fit>>,
+    /// Whether the rows are others than those that were fitted.
+    is_transferred: bool,
 }
 
 /// One model, and what it was fitted to.
@@ -38,6 +40,7 @@ impl Models {
             bounds: Vec::new(),
             fits: Vec::new(),
             success: None,
+            is_transferred: false,
         })
     }
 
@@ -45,6 +48,18 @@ impl Models {
     #[must_use]
     pub fn with_bounds(self, bounds: Vec<Option<Bounds>>) -> Self {
         Self { bounds, fits: Vec::new(), ..self }
+    }
+
+    /// Uses priors that suit the search for a best row.
+    #[must_use]
+    pub fn for_seeking(self) -> Self {
+        Self { space: self.space.for_seeking(), fits: Vec::new(), success: None, ..self }
+    }
+
+    /// The models as they are now, for other candidates. They are never fitted again.
+    #[must_use]
+    pub fn transferred_to(&self, x: Mat<f64>) -> Self {
+        Self { x: x.into(), is_transferred: true, ..self.clone() }
     }
 
     /// The candidates' inputs.
@@ -62,6 +77,9 @@ impl Models {
         results.iter().try_for_each(|results| {
             Error::check_count("outcomes, one for each row", self.x.nrows(), results.rows())
         })?;
+        if self.is_transferred {
+            return Ok(());
+        }
         let of_target = |(target, results): (usize, &Results)| {
             let (rows, readings): (Vec<usize>, Vec<Reading>) = results.readings().unzip();
             let bounds = self

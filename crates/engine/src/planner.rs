@@ -47,6 +47,8 @@ pub struct Planner<'a> {
     results: Vec<Results>,
     is_open: Vec<bool>,
     rules: Rules,
+    /// For each row, if costs count.
+    costs: Option<&'a [f64]>,
     near_duplicates: NearDuplicates,
     spread: Spread<'a>,
 }
@@ -72,6 +74,7 @@ impl<'a> Planner<'a> {
             results: vec![Results::new(rows.count()); targets],
             is_open: vec![targets > 0; rows.count()],
             rules,
+            costs: None,
             near_duplicates: NearDuplicates::default(),
             spread: Spread::new(rows),
         }
@@ -81,6 +84,17 @@ impl<'a> Planner<'a> {
     #[must_use]
     pub fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
+    }
+
+    /// Divides each row's score, which must not be negative, by its cost, which must be positive.
+    #[must_use]
+    pub fn with_costs(self, costs: Option<&'a [f64]>) -> Self {
+        Self { costs, ..self }
+    }
+
+    /// Picks only among the rows that `keep` accepts.
+    pub fn restrict(&mut self, keep: impl Fn(usize) -> bool) {
+        self.is_open.iter_mut().enumerate().for_each(|(row, is_open)| *is_open &= keep(row));
     }
 
     /// What is known of each target.
@@ -113,7 +127,7 @@ impl<'a> Planner<'a> {
         if open.is_empty() {
             return Ok(None);
         }
-        let ratings = if pending.len() >= self.rules.most_planned && objective.plans_ahead() {
+        let mut ratings = if pending.len() >= self.rules.most_planned && objective.plans_ahead() {
             self.spread.rate(&self.results, open)?
         } else {
             objective.rate(&self.results, open)?
@@ -123,6 +137,13 @@ impl<'a> Planner<'a> {
             ratings.rows.len(),
             ratings.scores.len(),
         )?;
+        if let Some(costs) = self.costs {
+            ratings
+                .scores
+                .iter_mut()
+                .zip(&ratings.rows)
+                .for_each(|(score, &row)| *score /= costs[row]);
+        }
         let Some(choice) = best(&ratings) else { return Ok(None) };
         for target in 0..self.results.len() {
             if *self.results[target].get(choice.row) == Outcome::Open {

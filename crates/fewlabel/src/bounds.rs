@@ -1,10 +1,12 @@
 //! The bounds that the user gives, and results that lie past them.
 
 use crate::options::given_twice;
-use crate::table::{Error, Note, NoteKind, Place, Remedy, Sheet, Value, listed, nearest, quoted};
+use crate::table::{
+    Error, Note, NoteKind, Place, Remedy, Sheet, Value, folded, listed, nearest, quoted,
+};
 use crate::target::TargetColumn;
-use crate::{ColumnRange, Reading};
-use fewlabel_engine::Results;
+use crate::{ColumnRange, Options, Reading};
+use fewlabel_engine::{Bounds, Results, Wish};
 
 /// Gives each target its bounds.
 pub(crate) fn assign(targets: &mut [TargetColumn], bounds: &[ColumnRange]) -> Result<(), Error> {
@@ -15,6 +17,22 @@ pub(crate) fn assign(targets: &mut [TargetColumn], bounds: &[ColumnRange]) -> Re
         }
     }
     Ok(())
+}
+
+/// A goal below 0 says that the quantity can be negative, though no result has been yet.
+pub(crate) fn allow_for_goals(target: &mut TargetColumn, options: &Options) {
+    let is_negative = |wish| match wish {
+        Wish::Aim(aim) => aim < 0.0,
+        Wish::Require(range) => range.high() < 0.0 || range.low() < 0.0 && range.low().is_finite(),
+        _ => false,
+    };
+    if options
+        .goals
+        .all()
+        .any(|(_, name, wish)| folded(name) == folded(&target.name) && is_negative(wish))
+    {
+        target.bounds.get_or_insert(Bounds::NONE);
+    }
 }
 
 /// The position of the target that the option `key` names.

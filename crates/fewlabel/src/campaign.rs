@@ -2,16 +2,16 @@
 
 use crate::bounds;
 use crate::cache::Cache;
-use crate::labels::Labels;
-use crate::options::given_twice;
+use crate::goals::Brief;
 use crate::order::Order;
 use crate::predictor::Predictor;
+use crate::ranges::Ranges;
 use crate::sample::{Room, Sample};
-use crate::table::{self, Column, Inputs, Listing, NoteKind, Place, Progress, Sheet, quoted};
+use crate::table::{self, Column, Inputs, Listing, NoteKind, Place, Sheet, quoted};
 use crate::target::TargetColumn;
 use crate::wording::counted;
 use crate::{Error, Options, Outcome};
-use fewlabel_engine::{Results, Seed};
+use fewlabel_engine::{Counts, Results, Seed};
 use std::sync::Arc;
 
 /// A table of candidates, some of which have been measured.
@@ -26,52 +26,28 @@ pub struct Campaign {
     /// For each target: the table's results, with those of the labels file merged in.
     pub(crate) results: Vec<Results>,
     pub(crate) order: Order,
+    pub(crate) brief: Brief,
+    /// With these, the inputs and the results go on past the sheet, with rows that stand for the space.
+    pub(crate) ranges: Option<Arc<Ranges>>,
     pub(crate) options: Options,
     sample: Cache<Sample>,
     predictors: Cache<Vec<Predictor>>,
 }
 
-impl Campaign {
-    /// Reads `sheet`, and any results that are kept apart from it in `labels`.
-    pub fn new(sheet: Sheet, labels: Option<&Sheet>, options: &Options) -> Result<Self, Error> {
-        options.check_targets()?;
-        let labels = labels.map(|labels| Labels::match_up(labels, &sheet, options)).transpose()?;
-        let targets = options
-            .targets
-            .iter()
-            .map(|name| TargetColumn::read(&sheet, labels.as_ref(), name, options));
-        let mut targets = table::Error::collect(targets)
-            .map_err(|error| with_bad_inputs(error, &sheet, options))?;
-        for (position, target) in targets.iter().enumerate() {
-            if targets[..position].iter().any(|other| other.name == target.name) {
-                return Err(given_twice("target", &target.name).into());
-            }
-        }
-        let results =
-            targets.iter_mut().map(|target| target.results(&sheet, labels.as_ref(), options));
-        let results: Vec<Results> = results.collect::<Result<_, _>>()?;
-        bounds::assign(&mut targets, &options.bounds)?;
-        for (target, results) in targets.iter().zip(&results) {
-            bounds::check(target, results, &sheet)?;
-        }
-        let names = Vec::from_iter(targets.iter().map(|target| target.name.as_str()));
-        let inputs = Inputs::read(
-            &sheet,
-            &names,
-            &progress(sheet.rows(), &results),
-            &options.roles,
-            &options.spelling,
-        )?;
-        Ok(Self::of_parts(sheet, inputs, targets, results, options.clone()))
-    }
+/// What a campaign is made of.
+pub(crate) struct Parts {
+    pub(crate) sheet: Sheet,
+    pub(crate) inputs: Inputs,
+    pub(crate) targets: Vec<TargetColumn>,
+    pub(crate) results: Vec<Results>,
+    pub(crate) brief: Brief,
+    pub(crate) ranges: Option<Arc<Ranges>>,
+    pub(crate) options: Options,
+}
 
-    pub(crate) fn of_parts(
-        sheet: Sheet,
-        mut inputs: Inputs,
-        targets: Vec<TargetColumn>,
-        results: Vec<Results>,
-        options: Options,
-    ) -> Self {
+impl Campaign {
+    pub(crate) fn of_parts(parts: Parts) -> Self {
+        let Parts { sheet, mut inputs, targets, results, brief, ranges, options } = parts;
         let order = Order::by_content(
             &sheet,
             &mut inputs,
@@ -84,6 +60,8 @@ impl Campaign {
             targets,
             results,
             order,
+            brief,
+            ranges,
             options,
             sample: Cache::default(),
             predictors: Cache::default(),
@@ -132,7 +110,7 @@ impl Campaign {
     /// Replaces the results that are kept apart from the table. After an error nothing has changed.
     #[cfg(feature = "cli")]
     pub(crate) fn set_labels(&mut self, labels: &Sheet) -> Result<(), Error> {
-        let labels = Labels::match_up(labels, &self.sheet, &self.options)?;
+        let labels = crate::labels::Labels::match_up(labels, &self.sheet, None, &self.options)?;
         let results = self
             .targets
             .iter_mut()
@@ -160,7 +138,10 @@ impl Campaign {
 
     pub(crate) fn draw_sample(&self, room: Room) -> Result<Sample, Error> {
         Sample::draw(&self.inputs, &self.order, &self.results, room, self.seed()).map(|sample| {
-            sample.with_bounds(self.targets.iter().map(|target| target.bounds).collect())
+            sample.with_aims(
+                self.targets.iter().map(|target| target.bounds).collect(),
+                !self.brief.goals.is_empty(),
+            )
         })
     }
 
@@ -186,8 +167,8 @@ impl Campaign {
 
     /// How the table was read, in a few sentences.
     pub fn reading(&self) -> Vec<String> {
-        let target = |(target, results): (&TargetColumn, &Results)| {
-            let counts = results.counts();
+        let target = |(position, target): (usize, &TargetColumn)| {
+            let counts = self.counts(position);
             format!(
                 "Target {}: {} measured, {} pending, {} skipped, {} open.",
                 target.name,
@@ -197,8 +178,24 @@ impl Campaign {
                 counts.open
             )
         };
-        let targets = self.targets.iter().zip(&self.results).map(target);
-        describe(&self.sheet, &self.inputs).into_iter().chain(targets).collect()
+        let targets = self.targets.iter().enumerate().map(target);
+        let ranges = self
+            .ranges
+            .iter()
+            .map(|ranges| format!("New rows are invented within {}.", ranges.file));
+        describe(&self.sheet, &self.inputs)
+            .into_iter()
+            .chain(targets)
+            .chain(self.brief.describe(&self.targets))
+            .chain(ranges)
+            .collect()
+    }
+
+    /// One target's states in the rows of the sheet.
+    pub(crate) fn counts(&self, target: usize) -> Counts {
+        let mut counts = self.results[target].counts();
+        counts.open -= self.inputs.rows() - self.sheet.rows();
+        counts
     }
 
     /// How an answer was made, for a file that may be passed on.
@@ -231,45 +228,18 @@ impl Campaign {
         before: Vec<Column>,
         after: Vec<Column>,
     ) -> Listing<'_> {
+        self.decorated(Listing::around(&self.sheet, rows, before, after))
+    }
+
+    /// Adds what is known of the table's columns, and how the answer was made.
+    pub(crate) fn decorated<'a>(&self, listing: Listing<'a>) -> Listing<'a> {
         let targets =
             self.targets.iter().filter_map(|target| Some((target.position?, &target.in_table)));
-        Listing::around(&self.sheet, rows, before, after)
+        listing
             .with_numbers(&self.inputs, targets)
             .with_remarks(self.inputs.remarks())
             .with_about(self.about())
     }
-}
-
-/// Adds the inputs' bad cells to those of the targets, so that one run reports all.
-fn with_bad_inputs(error: table::Error, sheet: &Sheet, options: &Options) -> table::Error {
-    let names = Vec::from_iter(options.targets.iter().map(String::as_str));
-    let columns = Vec::from_iter(names.iter().filter_map(|name| sheet.position(name)));
-    let of_row = |row| {
-        if columns.iter().all(|&column| sheet.columns()[column].get(row).is_empty()) {
-            Progress::Open
-        } else {
-            Progress::Measured
-        }
-    };
-    let inputs = Inputs::read(
-        sheet,
-        &names,
-        &Vec::from_iter((0..sheet.rows()).map(of_row)),
-        &options.roles,
-        &options.spelling,
-    );
-    inputs.err().into_iter().fold(error, table::Error::and)
-}
-
-fn progress(rows: usize, results: &[Results]) -> Vec<Progress> {
-    let mut progress = vec![Progress::Open; rows];
-    Results::rows_where(results, |_| true)
-        .into_iter()
-        .for_each(|row| progress[row] = Progress::Begun);
-    Results::rows_where(results, Outcome::is_measured)
-        .into_iter()
-        .for_each(|row| progress[row] = Progress::Measured);
-    progress
 }
 
 pub(crate) fn sorted_names(inputs: &Inputs) -> Vec<&str> {
@@ -286,6 +256,7 @@ pub(crate) fn describe(sheet: &Sheet, inputs: &Inputs) -> Vec<String> {
         counted(sheet.rows(), "row"),
         sheet.header_row()
     );
+    let size = if sheet.rows() == 0 { "No row has been tried yet.".into() } else { size };
     [size].into_iter().chain(inputs.summary()).collect()
 }
 

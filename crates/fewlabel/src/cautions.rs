@@ -17,7 +17,8 @@ impl Campaign {
                 continue;
             };
             let rows = Vec::from_iter(
-                (0..self.sheet.rows()).filter(|&row| !fence.holds(input.values()[row])),
+                (0..self.sheet.rows())
+                    .filter(|&row| !fence.holds(input.encode(input.values()[row]))),
             );
             let Some(&first) = rows.first() else { continue };
             let others = Vec::from_iter(rows[1..].iter().map(|&row| self.sheet.row_number(row)));
@@ -51,7 +52,7 @@ impl Campaign {
 
     /// A sheet may have been started with "pending" for "not measured yet".
     pub(crate) fn all_pending_note(&self) -> Option<Note> {
-        let counts = || self.results.iter().map(Results::counts);
+        let counts = || self.results.iter().map(Results::counts).filter(|_| self.ranges.is_none());
         let is_stuck = counts().any(|counts| counts.open == 0 && counts.pending > counts.measured);
         let text = "Every row without a result is marked pending, which means that it is being measured now, so there is no row to suggest.";
         is_stuck.then(|| {

@@ -48,3 +48,20 @@ impl fmt::Display for ColumnRange {
         write!(f, "{}={}..{}", self.column, end(self.bounds.low()), end(self.bounds.high()))
     }
 }
+
+/// A value of one column. Parsed from `COL=VALUE`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColumnValue {
+    pub(crate) column: String,
+    pub(crate) value: f64,
+}
+
+impl FromStr for ColumnValue {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parsed = split(text)
+            .and_then(|(column, value)| Some(Self { column, value: parse_number(value)? }));
+        parsed.ok_or("write COL=VALUE, such as gloss=85")
+    }
+}

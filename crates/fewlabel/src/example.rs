@@ -17,6 +17,9 @@ pub struct Example {
 }
 
 impl Example {
+    /// The name of one more example, which is a template for a table of ranges.
+    pub const RANGES: &str = "ranges";
+
     /// The examples. The target of `digits` is a class; the others are numbers.
     pub fn names() -> impl Iterator<Item = &'static str> {
         EXAMPLES.iter().map(|example| example.0)
@@ -24,6 +27,12 @@ impl Example {
 
     /// The example `name` with all its results if `full`, else with those of a few random rows.
     pub fn new(name: &str, full: bool) -> Result<Self, Error> {
+        if name == Self::RANGES {
+            let sheet =
+                Sheet::parse(name, crate::ranges::TEMPLATE.into(), &Layout::default(), &[])?;
+            let credit = "Give each input a min and a max, or levels. Inputs with a sums_to are the parts of a mixture.";
+            return Ok(Self { columns: sheet.columns().to_vec(), credit: credit.into() });
+        }
         let unknown = || {
             crate::table::Error::new(
                 name,

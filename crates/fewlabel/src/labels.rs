@@ -1,7 +1,8 @@
-//! Results that are kept apart from the table, matched to it by ID.
+//! Results that are kept apart from the table, matched to its rows.
 //!
 //! The file is a log: a row of the table may have several entries, and they count from the top.
 
+use crate::matching::Keys;
 use crate::table::{self, Column, NoteKind, Place, Remedy, Sheet, Spelling, Target, quoted};
 use crate::{Error, Options, Outcome};
 use fewlabel_engine::Results;
@@ -20,43 +21,30 @@ pub(crate) enum EnteredAs {
 
 pub(crate) struct Labels<'a> {
     pub(crate) sheet: &'a Sheet,
-    /// For each row here, the table's row of the same ID.
+    /// For each row here, its row in the table.
     pub(crate) rows: Vec<usize>,
     pub(crate) entered_as: Vec<EnteredAs>,
+    pub(crate) keys: Keys,
 }
 
 impl<'a> Labels<'a> {
+    /// `ranged` are the inputs under ranges.
     pub(crate) fn match_up(
         sheet: &'a Sheet,
         table: &Sheet,
+        ranged: Option<&[String]>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let id = options.roles.id.as_deref().ok_or_else(|| {
-            table::Error::at(
-                Place::file(sheet.name()),
-                NoteKind::Missing,
-                "labels are matched to rows by ID",
-            )
-            .remedy(Remedy::option("name that column", "id"))
-        })?;
-        let in_table = table.rows_by_id(table.id_column(id)?)?;
-        let column = sheet.find(id, "A labels file has the ID column and then the targets.")?;
-        let row =
-            |entry: usize| in_table.get(&sheet.columns()[column].get(entry).trimmed()).copied();
-        let unknown = Vec::from_iter((0..sheet.rows()).filter(|&entry| row(entry).is_none()));
-        table::Error::of_cells(&unknown, |&entry| {
-            sheet
-                .cell_error(entry, column, format!("is not an ID in {}", table.name()))
-                .advise("correct it")
-                .advise("delete the row")
-        })?;
+        let keys = Keys::of(sheet, table, ranged, options)?;
+        let key_columns = if let Keys::Inputs(names) = &keys { names.len() } else { 1 };
         let labels = Self {
             sheet,
-            rows: (0..sheet.rows()).filter_map(row).collect(),
+            rows: keys.rows(sheet, table, options)?,
             entered_as: entered_as(sheet)?,
+            keys,
         };
         // Under a misspelt header, results would be left out without a word.
-        if sheet.columns().len() > 1
+        if sheet.columns().len() > key_columns
             && !options.new_target
             && options.targets.iter().all(|name| labels.column(name).is_none())
         {

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod assembly;
 mod bounds;
 mod cache;
 mod campaign;
@@ -10,32 +11,40 @@ pub mod cli;
 mod column_values;
 mod example;
 mod figures;
+mod goals;
 mod labels;
+mod matching;
 mod options;
 mod order;
+mod picking;
 mod predict;
 mod predictor;
+mod ranges;
 mod sample;
 mod simulate;
+mod stage;
 mod status;
 mod suggest;
 mod target;
 mod trust;
+mod verdict;
 mod wording;
 
 pub use campaign::Campaign;
 pub use classify::Classifier;
-pub use column_values::ColumnRange;
+pub use column_values::{ColumnRange, ColumnValue};
 pub use example::Example;
 pub use fewlabel_alr_strategies::{Cell, Level, Model, Strategy};
 pub use fewlabel_engine::{Outcome, Reading};
 pub use fewlabel_table as table;
+pub use goals::{GoalStatus, Goals};
 pub use options::Options;
 pub use simulate::{Simulation, Trial};
 pub use status::{
     Effect, EffectPoint, Forecast, Importance, InputValue, Status, Suspect, TargetStatus,
-    Validation, Verdict,
+    Validation,
 };
+pub use verdict::Verdict;
 
 /// Why a job could not be done. The message says where, and what to do.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@
 //! and the key in a settings file all come from here. See [`Keywords`](crate::table::Keywords).
 
 use crate::table::{Error, Layout, NoteKind, Place, Roles, Spelling, quoted};
-use crate::{ColumnRange, Model, Strategy};
+use crate::{ColumnRange, Goals, Model, Strategy};
 
 /// How to read a table, and how to learn from it.
 #[derive(Clone, Debug, clap::Args)]
@@ -17,6 +17,9 @@ pub struct Options {
     /// The target has no column yet, so every row is open.
     #[arg(long)]
     pub new_target: bool,
+    /// What is wanted of a row, and which rows there may be.
+    #[command(flatten)]
+    pub goals: Goals,
     /// What the other columns are for.
     #[command(flatten)]
     pub roles: Roles,
@@ -55,12 +58,17 @@ impl Options {
 
     /// The names by which the header is found.
     pub fn keys(&self) -> Vec<&str> {
-        self.targets.iter().chain(&self.roles.id).map(String::as_str).collect()
+        self.targets
+            .iter()
+            .map(String::as_str)
+            .chain(self.goals.columns())
+            .chain(self.roles.id.as_deref())
+            .collect()
     }
 
     /// An error unless there is something to measure.
     pub(crate) fn check_targets(&self) -> Result<(), Error> {
-        if self.targets.is_empty() {
+        if self.targets.is_empty() && self.goals.columns().next().is_none() {
             return Err(Error::at(
                 Place::option("target"),
                 NoteKind::BadOption,

@@ -33,7 +33,7 @@ impl Order {
             .map(Input::values)
             .map(|values| (values, Range::of(values)))
             .collect();
-        let mut keys = vec![seed.named("order"); sheet.rows()];
+        let mut keys = vec![seed.named("order"); inputs.rows()];
         keys.par_chunks_mut(HASHED_ROWS).enumerate().for_each(|(chunk, keys)| {
             vectorised(
                 #[inline(always)]
@@ -127,7 +127,11 @@ fn break_tie(inputs: &Inputs, others: &[&Column], a: usize, b: usize) -> Orderin
         .all()
         .iter()
         .map(|input| input.values()[a].partial_cmp(&input.values()[b]).unwrap_or(Ordering::Equal));
-    let by_others = others.iter().map(|column| compare(column.get(a), column.get(b)));
+    // Rows that stand for a space of ranges have no other cells.
+    let by_others = others
+        .iter()
+        .filter(|column| a.max(b) < column.values().len())
+        .map(|column| compare(column.get(a), column.get(b)));
     by_inputs.chain(by_others).find(|order| order.is_ne()).unwrap_or(a.cmp(&b))
 }
 

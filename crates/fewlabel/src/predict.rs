@@ -27,7 +27,17 @@ impl Campaign {
     /// `trust_reason` and, once a run has failed, `success_chance`. A measured row gets its own value.
     pub fn predict(&self, level: Level) -> Result<Listing<'_>, Error> {
         let rows = Vec::from_iter(0..self.sheet.rows());
-        let (columns, notes) = self.predictions(&self.inputs, &self.results, level)?;
+        let results =
+            Vec::from_iter(self.results.iter().map(|results| results.clone().resized(rows.len())));
+        let (mut columns, notes) = self.predictions(&self.inputs, &results, level)?;
+        columns.extend(
+            self.formula_columns(&Vec::from_iter(
+                rows.iter()
+                    .copied()
+                    .filter(|_| !self.brief.known.is_empty())
+                    .map(crate::stage::Candidate::Listed),
+            )),
+        );
         let before = vec![row_numbers(&self.sheet, &rows)];
         Ok(self.with_intervals(self.listing(rows, before, columns), level).with_remarks(notes))
     }

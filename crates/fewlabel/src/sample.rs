@@ -53,6 +53,7 @@ pub(crate) struct Sample {
     pub(crate) fences: Vec<Fence>,
     /// For each target.
     pub(crate) bounds: Vec<Option<Bounds>>,
+    is_seeking: bool,
     x: Arc<Mat<f64>>,
     domain: Domain,
     /// The same rows, standardised.
@@ -113,6 +114,7 @@ impl Sample {
             skipped,
             fences,
             bounds: Vec::new(),
+            is_seeking: false,
             x: x.into(),
             domain: inputs.domain(),
             pool,
@@ -121,8 +123,9 @@ impl Sample {
         })
     }
 
-    pub(crate) fn with_bounds(self, bounds: Vec<Option<Bounds>>) -> Self {
-        Self { bounds, ..self }
+    /// Says what the models are for.
+    pub(crate) fn with_aims(self, bounds: Vec<Option<Bounds>>, is_seeking: bool) -> Self {
+        Self { bounds, is_seeking, ..self }
     }
 
     /// Whether a sample drawn for `results` would be this one.
@@ -161,8 +164,10 @@ impl Sample {
     /// The models as they were last fitted, if ever.
     pub(crate) fn latest_models(&self) -> Result<Models, Error> {
         Ok(Models::clone(&*self.models.get_or_compute(|| {
-            Models::new(&self.domain, self.x.clone())
-                .map(|models| models.with_bounds(self.bounds.clone()))
+            Models::new(&self.domain, self.x.clone()).map(|models| {
+                if self.is_seeking { models.for_seeking() } else { models }
+                    .with_bounds(self.bounds.clone())
+            })
         })?))
     }
 }

@@ -1,53 +1,69 @@
 //! The rows to measure next.
 
-use crate::campaign::row_numbers;
-use crate::sample::Room;
-use crate::table::{self, Column, Listing, Note, NoteKind, Place};
+use crate::stage::Candidate;
+use crate::table::{Column, Listing, Note, NoteKind, quoted};
 use crate::wording::counted;
-use crate::{Campaign, Error, Model};
-use fewlabel_engine::{Planner, Results, Rules};
-
-const MOST_SUGGESTIONS: usize = 10_000;
+use crate::{Campaign, Error};
 
 impl Campaign {
-    /// Up to `count` rows to measure, best first: `rank`, `row`, then the table's own columns.
+    /// Up to `count` rows to measure, best first: `rank`, `row`, then the table's own columns. With
+    /// goals, `_predicted` for each, `goal_chance` and `why` follow. Under ranges, the rows are new.
     pub fn suggest(&self, count: usize) -> Result<Listing<'_>, Error> {
-        let rows = self.pick(&self.results, count)?;
+        let rows = self.next_rows(count)?;
         let ranks = Column::of_numbers("rank", (1..=rows.len()).map(|rank| rank as f64));
-        let short = (rows.len() < count).then(|| match rows.len() {
-            0 => "No row is open: each is measured, pending or skipped.".into(),
-            open => format!("The table has only {}.", counted(open, "open row")),
-        });
-        let before = vec![ranks, row_numbers(&self.sheet, &rows)];
-        Ok(self
-            .listing(rows, before, Vec::new())
-            .with_remarks(self.cell_cautions()?)
-            .with_remarks(short.map(|text| Note::new(NoteKind::Missing, text))))
+        let after = [self.formula_columns(&rows), self.goal_columns(&rows)?].concat();
+        let notes = [
+            self.cell_cautions()?,
+            Vec::from_iter(
+                self.under_way_note()
+                    .into_iter()
+                    .chain((rows.len() < count).then(|| self.shortage(rows.len()))),
+            ),
+        ];
+        Ok(self.listing_of(&rows, vec![ranks], after).with_remarks(notes.concat()))
     }
 
-    /// Positions in the sheet. `results` are the campaign's, perhaps with open rows closed.
-    pub(crate) fn pick(&self, results: &[Results], count: usize) -> Result<Vec<usize>, Error> {
-        let strategy = self.options.chosen_strategy();
-        let asks_models = strategy.model() == Model::Gp;
-        let room = if asks_models { Room::FOR_MODELS } else { Room::FOR_SCORERS }
-            .at_least(count.min(MOST_SUGGESTIONS + 1));
-        let needs_more_rows =
-            room.rows(&self.inputs).min(self.sheet.rows()) > Room::FOR_MODELS.rows(&self.inputs);
-        let sample = if needs_more_rows { self.draw_sample(room)?.into() } else { self.sample()? };
-        let results = sample.own(results);
-        let models = asks_models.then(|| sample.models(&results)).transpose()?;
-        let mut objective = strategy.objective(&sample.pool, results.len(), models);
-        let mut planner = Planner::new(sample.pool.points(), results, Rules::PRACTICAL)?;
-        if count.min(planner.open_rows().count()) > MOST_SUGGESTIONS {
-            let problem = format!("this is past the limit of {MOST_SUGGESTIONS} rows at a time");
-            return Err(table::Error::at(Place::option("count"), NoteKind::PastLimit, problem)
-                .advise("ask for fewer")
-                .into());
-        }
-        Ok(planner
-            .batch(&mut objective, count)?
-            .iter()
-            .map(|choice| sample.rows[choice.row])
-            .collect())
+    pub(crate) fn next_rows(&self, count: usize) -> Result<Vec<Candidate>, Error> {
+        Ok(match &self.ranges {
+            Some(ranges) => {
+                self.invent(ranges, count)?.into_iter().map(Candidate::Invented).collect()
+            }
+            None => self.pick(&self.results, count)?.into_iter().map(Candidate::Listed).collect(),
+        })
+    }
+
+    fn shortage(&self, found: usize) -> Note {
+        let has_known_requirement = self.brief.goals.iter().any(|goal| {
+            matches!(goal.source, fewlabel_engine::Source::Known(_))
+                && goal.wish.merit(0.0).is_none()
+        });
+        let allowed =
+            if has_known_requirement { " within the requirements on known columns" } else { "" };
+        let alike = self
+            .brief
+            .shared
+            .first()
+            .map_or(String::new(), |name| format!(" with one value of {}", quoted(name)));
+        let text = match (found, &self.ranges) {
+            (0, None) if !has_known_requirement => {
+                "No row is open: each is measured, pending or skipped.".into()
+            }
+            (_, None) => {
+                format!("The table has only {}{allowed}{alike}.", counted(found, "open row"))
+            }
+            (_, Some(_)) => {
+                format!("The ranges have only {}{allowed}{alike}.", counted(found, "untried row"))
+            }
+        };
+        Note::new(NoteKind::Missing, text)
+    }
+
+    fn under_way_note(&self) -> Option<Note> {
+        let is_open = |&row: &usize| {
+            self.results.iter().any(|results| *results.get(row) == crate::Outcome::Open)
+        };
+        let open =
+            self.ranges.as_ref().map_or(0, |_| (0..self.sheet.rows()).filter(is_open).count());
+        (open > 0).then(|| Note::new(NoteKind::Assumption, format!("The table has {} with no result yet. Under ranges, such rows count as under way.", counted(open, "row"))))
     }
 }

@@ -9,6 +9,11 @@ pub(crate) fn rounded(number: f64, digits: usize) -> String {
     Value::Number(format!("{number:.decimals$e}").parse().unwrap_or(number)).to_string()
 }
 
+/// A computed number without its last digits, which are traces of binary arithmetic.
+pub(crate) fn tidy(number: f64) -> f64 {
+    rounded(number, 12).parse().unwrap_or(number)
+}
+
 /// "3.14 MPa".
 pub(crate) fn quantity(number: f64, unit: &str) -> String {
     format!("{} {unit}", rounded(number, 3)).trim_end().into()

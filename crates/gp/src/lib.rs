@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod belief;
 mod censoring;
 mod columns;
 mod design;
@@ -22,6 +23,7 @@ mod training;
 mod view;
 mod warp;
 
+pub use belief::{Belief, Side};
 pub use columns::guess_domain;
 pub use design::Design;
 pub use faer;

@@ -21,6 +21,20 @@ impl Member {
         self.average(|posterior| posterior.predict(&rows))
     }
 
+    /// The same for the true value, which has no noise.
+    pub(crate) fn estimate(&self, x: MatRef<'_, f64>) -> Vec<Moments> {
+        let rows = self.view.embed(x);
+        let without_noise = |posterior: &Posterior| {
+            let noise = posterior.kernel.noise * posterior.scale();
+            posterior
+                .predict(&rows)
+                .into_iter()
+                .map(|moments| Moments { variance: (moments.variance - noise).max(0.0), ..moments })
+                .collect()
+        };
+        self.average(without_noise)
+    }
+
     pub(crate) fn leave_one_out(&self) -> Vec<Moments> {
         self.average(Posterior::leave_one_out)
     }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 /// Rows that are predicted together: their covariances with the labels stay in cache.
 const BLOCK_ROWS: usize = 256;
 /// No real target is a draw from the model, and its errors are about this much larger than it expects.
-const WIDENING: f64 = 1.12;
+pub(crate) const WIDENING: f64 = 1.12;
 
 /// A fitted Gaussian process.
 #[derive(Clone, Debug)]
@@ -98,13 +98,27 @@ impl Gp {
 
     /// A prediction for each row of `x`.
     pub fn predict(&self, x: MatRef<'_, f64>, level: Level) -> Result<Vec<Prediction>, Error> {
+        self.in_blocks(x, level, Member::predict)
+    }
+
+    /// The same for each row's true value, without the noise of measuring it.
+    pub fn estimate(&self, x: MatRef<'_, f64>, level: Level) -> Result<Vec<Prediction>, Error> {
+        self.in_blocks(x, level, Member::estimate)
+    }
+
+    fn in_blocks(
+        &self,
+        x: MatRef<'_, f64>,
+        level: Level,
+        moments: fn(&Member, MatRef<'_, f64>) -> Vec<Moments>,
+    ) -> Result<Vec<Prediction>, Error> {
         self.space.check(x)?;
         let t_quantile = self.t_quantile(level);
         let mut predictions = vec![Prediction::guess(0.0); x.nrows()];
         predictions.par_chunks_mut(BLOCK_ROWS).enumerate().try_for_each(|(block, out)| {
             Interrupt::check()?;
             let rows = x.subrows(block * BLOCK_ROWS, out.len());
-            out.copy_from_slice(&self.mix(t_quantile, |member| member.predict(rows)));
+            out.copy_from_slice(&self.mix(t_quantile, |member| moments(member, rows)));
             Ok::<_, Error>(())
         })?;
         Ok(predictions)
@@ -120,6 +134,11 @@ impl Gp {
             .zip(left_out)
             .for_each(|(&i, prediction)| predictions[i] = prediction);
         Ok(predictions)
+    }
+
+    /// Whether there are two different labels.
+    pub fn is_informed(&self) -> bool {
+        !self.used.is_constant()
     }
 
     /// The positions of labels that the model ignores, because a slip of the keyboard explains

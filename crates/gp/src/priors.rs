@@ -9,7 +9,7 @@ pub(crate) const NOISE: usize = 4;
 pub(crate) const ROUGH: usize = 5;
 pub(crate) const RELEVANCES: usize = 6;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Prior {
     pub(crate) median: f64,
     pub(crate) log_deviation: f64,
@@ -27,7 +27,7 @@ impl Prior {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Priors {
     linear: Prior,
     smooth: Prior,
@@ -50,6 +50,16 @@ impl Priors {
         relevance: Prior { median: 1.0, log_deviation: 0.8 },
     };
 
+    /// For finding the best row. Priors that trust a straight line would run to the corners.
+    pub(crate) const PEAKED: Self = Self {
+        linear: Prior { median: 0.01, log_deviation: 1.5 },
+        smooth: Prior { median: 1.0, log_deviation: 1.0 },
+        rough: Prior { median: 0.1, log_deviation: 1.5 },
+        curves: Prior { median: 0.1, log_deviation: 2.0 },
+        inverse_length: Prior { median: 1.1, log_deviation: 0.6 },
+        noise: Prior { median: 0.03, log_deviation: 1.5 },
+        relevance: Prior { median: 1.0, log_deviation: 0.7 },
+    };
     /// A straight line, with any noise.
     pub(crate) const LINE: Self = Self {
         linear: Prior { median: 1.0, log_deviation: 1.5 },

@@ -49,6 +49,18 @@ impl Space {
         Ok(Self { columns: pool.ncols(), views: views.into_iter().map(Arc::new).collect() })
     }
 
+    /// The same views, with priors that expect a peak somewhere among the rows.
+    #[must_use]
+    pub fn for_seeking(&self) -> Self {
+        let curved = self.views.iter().filter(|view| view.priors != Priors::LINE);
+        let peaked = |view: &Arc<View>| {
+            let mut view = View::clone(view);
+            view.priors = if view.priors == Priors::FULL { Priors::PEAKED } else { view.priors };
+            Arc::new(view)
+        };
+        Self { columns: self.columns, views: curved.map(peaked).collect() }
+    }
+
     /// An error unless `x` has finite rows like the pool's, or none.
     pub(crate) fn check(&self, x: MatRef<'_, f64>) -> Result<(), Error> {
         Error::check_count("columns", self.columns, x.ncols())?;

@@ -174,6 +174,12 @@ impl Warp {
         self.spread * self.transform.slope(self.damped(centre, deviation))
     }
 
+    /// The label that is warped to `warped`.
+    pub(crate) fn label(&self, warped: f64) -> f64 {
+        self.bounds
+            .clamp(self.transform.undo(self.unscale(Moments { mean: warped, variance: 0.0 }).0))
+    }
+
     /// The expected label alone.
     pub(crate) fn value(&self, moments: Moments) -> f64 {
         self.undo(moments, 0.0).value

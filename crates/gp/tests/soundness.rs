@@ -134,3 +134,31 @@ fn an_interrupt_is_never_taken_for_a_model_that_would_not_fit() {
     let fitted = threads.build().unwrap().install(|| Gp::fit(&space, x.as_ref(), &y));
     assert_eq!(fitted.err(), Some(fewlabel_gp::Error::Interrupted));
 }
+
+#[test]
+fn chances_and_excesses_are_those_of_the_draws() {
+    use fewlabel_gp::{Belief, Bounds, Side};
+    let (x, y) = pool(40);
+    let labels = Vec::from_iter(y[..9].iter().map(|y| (y - 10.0).exp()));
+    let gp = fit(&x, &labels).0;
+    let belief = Belief::new(&gp, x.as_ref()).unwrap();
+    let draws = belief.draws(&[20, 30], 40_000, Seed::new(0)).unwrap();
+    let mean = |of: &dyn Fn(f64) -> f64| {
+        draws.row(0).iter().map(|&value| of(value)).sum::<f64>() / 40_000.0
+    };
+    let middle = belief.value(20);
+    let range = Bounds::new(0.8 * middle, 1.1 * middle).unwrap();
+    assert!(
+        (belief.chance_within(20, range) - mean(&|value| range.contains(value).into())).abs()
+            < 0.01
+    );
+    for (side, sign) in [(Side::Above, 1.0), (Side::Below, -1.0)] {
+        let thresholds =
+            Vec::from_iter((0..200).map(|step| middle * (1.0 + sign * 0.05 * f64::from(step))));
+        let expected = mean(&|value| (sign * (value - middle)).max(0.0));
+        assert!(
+            (belief.expected_excesses(20, &thresholds, side)[0] / expected - 1.0).abs() < 0.05,
+            "{side:?}"
+        );
+    }
+}

@@ -66,15 +66,24 @@ impl Campaign {
     #[new]
     fn new(
         columns_of: Bound<'_, PyAny>,
-        table: Bound<'_, PyAny>,
+        table: Option<Bound<'_, PyAny>>,
+        ranges: Option<Bound<'_, PyAny>>,
         labels: Option<Bound<'_, PyAny>>,
         keywords: BTreeMap<String, Vec<String>>,
         settings: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let call = Call::new(keywords, settings)?;
+        let mut call = Call::new(keywords, settings)?;
+        if let Some(ranges) = ranges {
+            let columns = columns(columns_of.call1((ranges,))?.extract()?)?;
+            call.options.goals.ranges_sheet = Some(
+                Sheet::from_frame("the ranges", columns, &Layout::default())
+                    .map_err(bad_value)?
+                    .into(),
+            );
+        }
         let options = &call.options;
         let convert = |frame| columns(columns_of.call1((frame, &options.roles.id))?.extract()?);
-        let table = convert(table)?;
+        let table = table.map(convert).transpose()?.unwrap_or_default();
         let labels = labels.map(convert).transpose()?;
         let campaign = run(columns_of.py(), call.threads(), || {
             let labels = match (labels, &call.labels) {
@@ -94,6 +103,10 @@ impl Campaign {
 
     fn suggest(&self, py: Python<'_>) -> PyResult<Answer> {
         self.answer(py, |campaign| Ok(Answer::new(&campaign.suggest(self.call.count.get())?, None)))
+    }
+
+    fn best(&self, py: Python<'_>) -> PyResult<Answer> {
+        self.answer(py, |campaign| Ok(Answer::new(&campaign.best(self.call.count.get())?, None)))
     }
 
     fn predict(&self, py: Python<'_>, on: Option<Frame<'_>>) -> PyResult<Answer> {

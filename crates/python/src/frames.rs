@@ -90,7 +90,16 @@ impl Own {
 
 impl Answer {
     pub(crate) fn new(listing: &Listing<'_>, page: Option<String>) -> Self {
-        let own = listing.own_columns().map(|column| column.map(Own::new));
+        // The caller has no invented rows to take their cells from.
+        let copy = |position: usize| {
+            Own::new(&Column::new(
+                "",
+                (0..listing.rows()).filter_map(|row| listing.typed(row).nth(position)),
+            ))
+        };
+        let own = listing.own_columns().enumerate().map(|(position, column)| {
+            column.map(Own::new).or_else(|| listing.is_detached().then(|| copy(position)))
+        });
         Self {
             columns: listing.names().map(String::from).zip(own).collect(),
             notes: listing.remarks().iter().map(|note| note.worded(&KeywordArguments)).collect(),

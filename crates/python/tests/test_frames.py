@@ -140,3 +140,15 @@ def test_bounds_as_a_dict_and_the_full_status(mixes):
     target = fewlabel.status(mixes, TARGET, on=test, full=True)["targets"][0]
     errors = fewlabel.predict(mixes, TARGET, on=test)[f"{TARGET}_predicted"] - test[TARGET]
     assert target["validation"]["rmse"] == pytest.approx((errors**2).mean() ** 0.5)
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame.copy, as_polars])
+def test_rows_are_invented_and_judged_without_a_first_frame(convert):
+    ranges = pd.DataFrame({"name": ["a", "b"], "min": [0, None], "max": [1, None]})
+    options = {"ranges": ranges.assign(levels=[None, "u;v"]), "aim": {"y": 0.5}}
+    tried = fewlabel.suggest(n=8, **options)[["a", "b"]]
+    tried = convert(tried.assign(y=tried["a"] + 9 * (tried["b"] == "v")))
+    new = fewlabel.suggest(tried, n=1, **options)
+    assert type(new) is type(tried)
+    assert (new["b"][0], new["a"][0]) == ("u", pytest.approx(0.5, abs=0.1))
+    assert list(fewlabel.best(tried, n=1, **options)["measured"]) == [1, 0]

@@ -10,13 +10,14 @@ use std::path::Path;
 
 /// The studies. The first three have a manifest of their name in `experiments/`, and the others
 /// play whole campaigns.
-pub const STUDIES: &[&str] = &["paper1", "paper2", "beyond", "forecast", "labs"];
+pub const STUDIES: &[&str] = &["paper1", "paper2", "beyond", "forecast", "labs", "seeking"];
 
 /// Runs the study `name`. The folder `experiments` holds the manifests.
 pub fn reproduce(name: &str, experiments: &Path, options: &Options) -> Result<Outcome, Error> {
     match name {
         "forecast" => return campaigns::forecast(options),
         "labs" => return campaigns::labs(options),
+        "seeking" => return campaigns::seeking(options),
         _ => {}
     }
     match (name, Manifest::read(experiments.join(format!("{name}.toml")))?) {

@@ -31,7 +31,7 @@ impl<'a> Value<'a> {
     }
 
     /// Whether the cell is empty or holds a mark for "no value".
-    pub(crate) fn is_gap(self) -> bool {
+    pub fn is_gap(self) -> bool {
         matches!(self, Self::Text(text) if text.is_empty())
             || self.is_one_of(&["", "na", "n/a", "nan", "null", "-", "–", "—", "?"])
     }

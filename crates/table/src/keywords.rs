@@ -71,7 +71,7 @@ impl Keywords {
         &self,
         arguments: impl IntoIterator<Item = &'a Arg>,
     ) -> Result<(), Error> {
-        let keys = std::collections::BTreeSet::from_iter(arguments.into_iter().filter_map(key_of));
+        let keys = std::collections::BTreeSet::from_iter(arguments.into_iter().flat_map(keys_of));
         let unknown = self.0.iter().filter(|(key, _)| !keys.contains(*key));
         let Some((key, entry)) = unknown.min_by_key(|(_, entry)| entry.place.line) else {
             return Ok(());
@@ -92,8 +92,7 @@ impl Keywords {
     ) -> Result<Vec<String>, Error> {
         let mut flags = Vec::new();
         for argument in arguments {
-            if let Some((key, entry)) = key_of(argument).and_then(|key| self.0.get_key_value(&key))
-            {
+            for (key, entry) in keys_of(argument).filter_map(|key| self.0.get_key_value(&key)) {
                 flags.extend(entry.flags(key, argument)?);
             }
         }
@@ -115,8 +114,12 @@ impl Keywords {
     }
 }
 
-fn key_of(argument: &Arg) -> Option<String> {
-    argument.get_long().map(|long| long.replace('-', "_"))
+fn keys_of(argument: &Arg) -> impl Iterator<Item = String> {
+    argument
+        .get_long()
+        .into_iter()
+        .chain(argument.get_all_aliases().unwrap_or_default())
+        .map(|long| long.replace('-', "_"))
 }
 
 impl Entry {

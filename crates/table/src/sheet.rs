@@ -163,6 +163,13 @@ impl Sheet {
         }
     }
 
+    /// Adds a row after the last, where `cell` gives its value under each column's name.
+    pub fn push_row<'v>(&mut self, cell: impl Fn(&str) -> Value<'v>) {
+        self.columns.iter_mut().for_each(|column| column.push(cell(&column.name)));
+        self.row_numbers
+            .push(self.row_numbers.last().map_or(self.header_row as u32, |&last| last) + 1);
+    }
+
     /// Empties every cell of a column.
     ///
     /// # Panics

@@ -37,7 +37,7 @@ pub(crate) fn composed(text: &str) -> Cow<'_, str> {
 }
 
 /// Text without the differences of case and spacing that typists make.
-pub(crate) fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     Vec::from_iter(composed(text).split_whitespace()).join(" ").to_lowercase()
 }
 

@@ -73,15 +73,9 @@ fn bad_usage_is_2_and_bad_data_is_1() {
     lab.assert_fails("suggest missing.csv -t y", 1, &["missing.csv"]);
     lab.assert_fails("suggest t.csv -t y -t Y", 1, &["twice"]);
     lab.assert_fails("suggest t.csv -t y -o nowhere/x.csv", 1, &["nowhere/x.csv"]);
-    for usage in [
-        "-n 0",
-        "--strategy best",
-        "--labels l.csv",
-        "-o x.txt",
-        "-o ./t.csv",
-        "--threads 0",
-        "--strategy gs,rd",
-    ] {
+    for usage in
+        ["-n 0", "--strategy best", "-o x.txt", "-o ./t.csv", "--threads 0", "--strategy gs,rd"]
+    {
         lab.assert_fails(&format!("suggest t.csv -t y {usage}"), 2, &["error"]);
     }
     lab.assert_fails("status t.csv -t y --html t.csv", 2, &["overwritten"]);

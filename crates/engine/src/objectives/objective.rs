@@ -29,4 +29,9 @@ impl Ratings {
     pub fn new(rows: Vec<usize>, scores: Vec<f64>) -> Self {
         Self { rows, scores }
     }
+
+    /// Each row with its score.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.rows.iter().copied().zip(self.scores.iter().copied())
+    }
 }

@@ -46,7 +46,7 @@ impl Classifier {
         };
         let classes = match labels {
             Some(labels) => Classes::read(
-                &merged(&sheet, &Labels::match_up(labels, &sheet, options)?, name)?,
+                &merged(&sheet, &Labels::match_up(labels, &sheet, None, options)?, name)?,
                 name,
                 &options.spelling,
             )?,

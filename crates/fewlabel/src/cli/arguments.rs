@@ -1,7 +1,7 @@
 //! The commands and their options. The doc comments are the help.
 
 use super::output::Destination;
-use crate::table::RowSet;
+use crate::table::{Error, RowSet, Sheet};
 use crate::{Example, Level, Options, Trial};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
@@ -37,6 +37,19 @@ pub(super) enum Command {
     )]
     Suggest {
         /// How many rows
+        #[arg(short = 'n', long, default_value = "5", value_name = "N")]
+        count: NonZeroUsize,
+        #[command(flatten)]
+        table: TableArguments,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// The rows to ship, for your goals, and promising ones to try
+    #[command(
+        after_help = "Example:\n  fewlabel best trials.xlsx --maximize hardness --require viscosity=800..1200"
+    )]
+    Best {
+        /// How many measured rows, and how many untried ones
         #[arg(short = 'n', long, default_value = "5", value_name = "N")]
         count: NonZeroUsize,
         #[command(flatten)]
@@ -118,8 +131,8 @@ Example:
     /// Writes a small real table to try the commands on
     #[command(after_help = "Example:\n  fewlabel example concrete -o mixes.csv")]
     Example {
-        /// The table; digits is for classify
-        #[arg(value_parser = PossibleValuesParser::new(Example::names()))]
+        /// The table; digits is for classify, and ranges is a template
+        #[arg(value_parser = PossibleValuesParser::new(Example::names().chain([Example::RANGES])))]
         name: String,
         /// With every result filled in, for simulate
         #[arg(long)]
@@ -161,12 +174,12 @@ pub(super) struct Study {
 #[derive(Args)]
 pub(super) struct TableArguments {
     /// CSV, TSV, XLSX, ODS or Parquet, or - for standard input
-    #[arg(value_name = "TABLE")]
-    pub(super) path: PathBuf,
+    #[arg(value_name = "TABLE", required_unless_present = "ranges")]
+    pub(super) path: Option<PathBuf>,
     #[command(flatten)]
     pub(super) options: Options,
-    /// A CSV of results kept outside the table: the ID, then the targets
-    #[arg(long, value_name = "FILE", requires = "id")]
+    /// A CSV of results kept outside the table: the ID or the inputs, then the targets
+    #[arg(long, value_name = "FILE")]
     pub(super) labels: Option<PathBuf>,
     /// Read options from this TOML file; flags override it
     #[arg(long, value_name = "FILE")]
@@ -188,6 +201,14 @@ pub(super) struct OtherTable {
     /// As --skip-rows, for that table
     #[arg(long, value_name = "ROWS", requires = "on")]
     pub(super) on_skip_rows: Vec<RowSet>,
+}
+
+impl TableArguments {
+    /// With no path, a table that has nothing in it yet.
+    pub(super) fn sheet(&self) -> Result<Sheet, Error> {
+        let read = |path: &PathBuf| Sheet::read(path, &self.options.layout, &self.options.keys());
+        self.path.as_ref().map_or_else(|| Sheet::new("an empty table", Vec::new()), read)
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ impl Command {
             Self::Suggest { count, table, to } => {
                 to.write(&table.campaign()?.suggest(count.get())?)
             }
+            Self::Best { count, table, to } => to.write(&table.campaign()?.best(count.get())?),
             Self::Predict { level, table, other, to } => {
                 let campaign = table.campaign()?;
                 match other.read(&campaign.options, &campaign.input_names())? {
@@ -65,7 +66,10 @@ impl Command {
             Self::Example { name, full, to } => {
                 let example = Example::new(&name, full)?;
                 to.write(
-                    &example.listing().with_notes([format!("The target is {}.", example.target())]),
+                    &example.listing().with_notes(
+                        (name != Example::RANGES)
+                            .then(|| format!("The target is {}.", example.target())),
+                    ),
                 )
             }
             Self::Completions { shell } => {
@@ -79,7 +83,9 @@ impl Command {
     /// What clap cannot check. It comes first, so that no work is lost to a bad option.
     fn check_usage(&self) -> Result<(), Failure> {
         let (table, other, html, to): (_, _, _, Option<&Destination>) = match self {
-            Self::Suggest { table, to, .. } => (table, &None, &None, Some(to)),
+            Self::Suggest { table, to, .. } | Self::Best { table, to, .. } => {
+                (table, &None, &None, Some(to))
+            }
             Self::Predict { table, other, to, .. } | Self::Classify { table, other, to } => {
                 (table, &other.on, &None, Some(to))
             }
@@ -94,17 +100,25 @@ impl Command {
         if matches!(self, Self::Classify { .. })
             && (options.model != Model::Gp
                 || !options.strategies().is_empty()
-                || options.targets.len() > 1)
+                || options.targets.len() != 1
+                || options.goals.has_ranges()
+                || options.goals.columns().next().is_some())
         {
             return Err(Failure::Usage(
-                "classify takes one --target, and no --strategy or --model".into(),
+                "classify takes one --target, and no --strategy, --model, goal or ranges".into(),
             ));
         } else if !matches!(self, Self::Simulate { .. }) {
             options.check_one_strategy()?;
         }
         to.map_or(Ok(()), Destination::check)?;
         let read = Vec::from_iter(
-            [&table.path].into_iter().chain(&table.labels).chain(&table.settings).chain(other),
+            table
+                .path
+                .iter()
+                .chain(&options.goals.ranges)
+                .chain(&table.labels)
+                .chain(&table.settings)
+                .chain(other),
         );
         let written = Vec::from_iter(html.iter().chain(to.and_then(|to| to.output.as_ref())));
         check_paths(&read, &written)?;
@@ -115,7 +129,7 @@ impl Command {
 impl TableArguments {
     fn read(&self) -> Result<(Sheet, Option<Sheet>, Options), Error> {
         let options = self.options.clone();
-        let sheet = Sheet::read(&self.path, &options.layout, &options.keys())?;
+        let sheet = self.sheet()?;
         let labels = self
             .labels
             .as_ref()

@@ -4,7 +4,7 @@ use super::arguments::TableArguments;
 use super::failure::{Failure, tell};
 use super::labels_file::LabelsFile;
 use super::output::{check_paths, to_stdout};
-use crate::table::{Sheet, Value, printable};
+use crate::table::{Value, printable};
 use crate::wording::counted;
 use crate::{Campaign, Error, Outcome};
 use fewlabel_engine::Results;
@@ -37,7 +37,7 @@ pub(super) fn run(table: &TableArguments) -> Result<(), Failure> {
     let options = table.options.clone();
     let path = table.labels.clone().unwrap_or_default();
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if [&table.path, &path].iter().any(|path| *path == Path::new("-")) {
+    if table.path.iter().chain([&path]).any(|path| path == Path::new("-")) {
         return Err(Failure::Usage("label reads your answers from standard input, so the table and the labels must be files".into()));
     } else if ["xlsx", "xlsm", "xls", "ods", "parquet", "json"]
         .iter()
@@ -47,9 +47,9 @@ pub(super) fn run(table: &TableArguments) -> Result<(), Failure> {
             "label writes its answers as CSV; give --labels a name that ends in .csv".into(),
         ));
     }
-    check_paths(&[&table.path], &[&path])?;
-    let sheet = Sheet::read(&table.path, &options.layout, &options.keys())?;
-    let file = LabelsFile::lock(&path)?;
+    check_paths(&Vec::from_iter(&table.path), &[&path])?;
+    let sheet = table.sheet()?;
+    let file = LabelsFile::lock(&path, options.goals.has_ranges().then(|| sheet.clone()))?;
     let campaign = Campaign::new(sheet, Some(&file.read(&options)?), &options)?;
     tell(
         campaign.reading().iter().map(String::as_str).chain(campaign.inputs.notes()).chain([HELP]),
@@ -121,14 +121,26 @@ impl Session {
     }
 
     /// For this one pick, the open cells of deferred rows count as pending.
-    fn next_row(&self) -> Result<Option<usize>, Error> {
+    fn next_row(&mut self) -> Result<Option<usize>, Error> {
         let mut results = self.campaign.results.clone();
         for step in &self.steps {
             let &Step::Deferred { row } = step else { continue };
             let open = results.iter_mut().filter(|results| *results.get(row) == Outcome::Open);
             open.for_each(|results| results.set(row, Outcome::Pending));
         }
-        Ok(self.campaign.pick(&results, 1)?.first().copied())
+        if self.campaign.ranges.is_none() {
+            return Ok(self.campaign.pick(&results, 1)?.first().copied());
+        }
+        // Under ranges, the rows that are under way come first. A new one is written down before it is shown.
+        let rows = self.campaign.sheet.rows();
+        if let Some(row) =
+            (0..rows).find(|&row| results.iter().any(|results| *results.get(row) == Outcome::Open))
+        {
+            return Ok(Some(row));
+        }
+        let Some(invented) = self.campaign.next_rows(1)?.pop() else { return Ok(None) };
+        self.file.add(&mut self.campaign, invented)?;
+        Ok(Some(rows))
     }
 
     fn open_target(&self, row: usize) -> Option<usize> {
@@ -162,9 +174,11 @@ impl Session {
         to_stdout(|out| {
             writeln!(
                 out,
-                "\nRow {}, ID {}",
+                "\nRow {}{}",
                 sheet.row_number(row),
-                printable(&self.campaign.id_of(row))
+                self.campaign
+                    .id(row)
+                    .map_or(String::new(), |id| format!(", ID {}", printable(&id)))
             )?;
             for column in shown {
                 writeln!(

@@ -5,6 +5,8 @@
 //! by hand are kept too. Guarded by `a_kill_at_any_moment_loses_no_accepted_answer`.
 
 use crate::labels::{EnteredAs, Labels};
+use crate::matching::Keys;
+use crate::stage::Candidate;
 use crate::table::{
     self, Column, Decimal, Layout, Listing, NoteKind, Place, Sheet, Value, remove_leftovers,
     write_atomically,
@@ -30,10 +32,12 @@ pub(super) struct LabelsFile {
     path: PathBuf,
     /// On a file beside it, since the labels file itself is replaced at each answer.
     _lock: File,
+    /// Under ranges, the table without the rows that this file adds to it.
+    table: Option<Sheet>,
 }
 
 impl LabelsFile {
-    pub(super) fn lock(path: &Path) -> Result<Self, Error> {
+    pub(super) fn lock(path: &Path, table: Option<Sheet>) -> Result<Self, Error> {
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
         let name = format!(".{}.lock", real.file_name().unwrap_or_default().display());
         let refuse = |problem: String| {
@@ -54,7 +58,7 @@ impl LabelsFile {
             TryLockError::Error(reason) => failed(reason),
         })?;
         remove_leftovers(path);
-        Ok(Self { path: path.into(), _lock: lock })
+        Ok(Self { path: path.into(), _lock: lock, table })
     }
 
     /// The file as it is now. One that is missing or empty has only the ID's header.
@@ -65,7 +69,14 @@ impl LabelsFile {
         ) {
             return Ok(Sheet::new(
                 self.path.display().to_string(),
-                Vec::from_iter(options.roles.id.iter().map(|id| Column::new(id, []))),
+                Vec::from_iter(
+                    options
+                        .roles
+                        .id
+                        .iter()
+                        .filter(|_| self.table.is_none())
+                        .map(|id| Column::new(id, [])),
+                ),
             )?);
         }
         let sheet = read_labels(&self.path, options)?;
@@ -91,28 +102,51 @@ impl LabelsFile {
     ) -> Result<(), Error> {
         let before = self.read(&campaign.options)?;
         let mut grid = Grid::new(&before);
-        grid.change(
-            campaign,
-            &Labels::match_up(&before, &campaign.sheet, &campaign.options)?,
-            row,
-            target,
-            old,
-            new,
-        )?;
+        let ranged = self.table.as_ref().map(|_| input_names(campaign));
+        let labels =
+            Labels::match_up(&before, &campaign.sheet, ranged.as_deref(), &campaign.options)?;
+        grid.change(campaign, &labels, row, target, old, new)?;
+        self.save(campaign, &before, &grid)
+    }
+
+    /// Writes down an invented row, with no result yet.
+    pub(super) fn add(&self, campaign: &mut Campaign, invented: Candidate) -> Result<(), Error> {
+        let before = self.read(&campaign.options)?;
+        let mut grid = Grid::new(&before);
+        let names = Vec::from_iter(
+            input_names(campaign).into_iter().chain(campaign.inputs.id_name().map(String::from)),
+        );
+        grid.push(&campaign.sheet_of(&[invented]), 0, &names);
+        campaign.targets.iter().for_each(|target| _ = grid.column(&target.name));
+        self.save(campaign, &before, &grid)
+    }
+
+    fn update(&self, campaign: &mut Campaign, labels: &Sheet) -> Result<(), Error> {
+        match &self.table {
+            Some(table) => Campaign::new(table.clone(), Some(labels), &campaign.options)
+                .map(|fresh| *campaign = fresh),
+            None => campaign.set_labels(labels),
+        }
+    }
+
+    fn save(&self, campaign: &mut Campaign, before: &Sheet, grid: &Grid) -> Result<(), Error> {
         let mut bytes = Vec::new();
         let dialect = before.dialect().unwrap_or_default();
         grid.listing()
             .write_csv(dialect, &mut bytes)
             .map_err(|reason| table::Error::new(before.name(), reason))?;
         // Read back first, so that a file which could not be read again never reaches the disk.
-        campaign.set_labels(&Sheet::parse(
-            before.name(),
-            bytes.clone(),
-            &Layout::default(),
-            &campaign.options.keys(),
-        )?)?;
+        self.update(
+            campaign,
+            &Sheet::parse(
+                before.name(),
+                bytes.clone(),
+                &Layout::default(),
+                &campaign.options.keys(),
+            )?,
+        )?;
         write_atomically(&self.path, |out| out.write_all(&bytes)).or_else(|error| {
-            campaign.set_labels(&before)?;
+            self.update(campaign, before)?;
             Err(error.into())
         })
     }
@@ -135,13 +169,31 @@ impl Grid {
         }
     }
 
-    /// The column `name` of `sheet`, which is added if it is missing.
-    fn column(&mut self, sheet: &Sheet, name: &str) -> usize {
-        sheet.position(name).unwrap_or_else(|| {
-            self.names.push(name.into());
-            self.entries.iter_mut().for_each(|cells| cells.push(String::new()));
-            self.names.len() - 1
-        })
+    /// The column `name`, which is added if it is missing.
+    fn column(&mut self, name: &str) -> usize {
+        let exact = self.names.iter().position(|own| own == name);
+        exact
+            .or_else(|| self.names.iter().position(|own| table::folded(own) == table::folded(name)))
+            .unwrap_or_else(|| {
+                self.names.push(name.into());
+                self.entries.iter_mut().for_each(|cells| cells.push(String::new()));
+                self.names.len() - 1
+            })
+    }
+
+    /// Adds an entry that has the cells `names` of a row of `table`.
+    fn push(&mut self, table: &Sheet, row: usize, names: &[String]) {
+        self.entries.push(vec![String::new(); self.names.len()]);
+        for name in names {
+            let column = self.column(name);
+            let cell = table
+                .position(name)
+                .map_or(Value::EMPTY, |position| table.columns()[position].get(row));
+            self.entries
+                .last_mut()
+                .into_iter()
+                .for_each(|cells| cells[column] = cell.trimmed().into());
+        }
     }
 
     fn change(
@@ -154,8 +206,11 @@ impl Grid {
         new: &Outcome,
     ) -> Result<(), Error> {
         let sheet = labels.sheet;
+        let keys =
+            if let Keys::Id(id) = &labels.keys { vec![id.clone()] } else { input_names(campaign) };
+        keys.iter().for_each(|name| _ = self.column(name));
         let columns =
-            Vec::from_iter(campaign.targets.iter().map(|target| self.column(sheet, &target.name)));
+            Vec::from_iter(campaign.targets.iter().map(|target| self.column(&target.name)));
         let stored = labels.target(&campaign.targets[target].name, &campaign.options.spelling)?;
         let outcome = |entry: usize| {
             stored.as_ref().map_or(&Outcome::Open, |stored| stored.results().get(entry))
@@ -168,13 +223,11 @@ impl Grid {
                 .advise("look at it there")
                 .into());
         }
-        let id = campaign.id_column(sheet);
+
         let entry = latest
             .or(entries().find(|&entry| labels.entered_as[entry] == EnteredAs::Unsaid))
             .unwrap_or_else(|| {
-                let mut cells = vec![String::new(); self.names.len()];
-                cells[id] = campaign.id_of(row);
-                self.entries.push(cells);
+                self.push(&campaign.sheet, row, &keys);
                 self.entries.len() - 1
             });
 
@@ -192,7 +245,11 @@ impl Grid {
             is_comma_separated: delimiter == ',',
         };
         self.entries[entry][columns[target]] = style.spell(new);
-        if self.entries[entry].iter().filter(|cell| !cell.is_empty()).count() == 1 {
+        // Under ranges, an entry with no result is all the record that there is of its row.
+        if campaign.ranges.is_none()
+            && self.entries[entry].iter().filter(|cell| !cell.is_empty()).count() <= keys.len()
+            && columns.iter().all(|&column| self.entries[entry][column].is_empty())
+        {
             self.entries.remove(entry);
         }
         Ok(())
@@ -252,13 +309,31 @@ impl Style<'_> {
     }
 }
 
+/// In the order of the table.
+fn input_names(campaign: &Campaign) -> Vec<String> {
+    let inputs = campaign.input_names();
+    campaign
+        .sheet
+        .columns()
+        .iter()
+        .map(Column::name)
+        .filter(|name| inputs.contains(name))
+        .map(String::from)
+        .collect()
+}
+
 impl Campaign {
-    /// The ID's position in a sheet that has been matched to this campaign.
-    fn id_column(&self, sheet: &Sheet) -> usize {
-        self.options.roles.id.as_ref().and_then(|id| sheet.position(id)).unwrap_or(0)
+    pub(super) fn id(&self, row: usize) -> Option<String> {
+        Some(
+            self.sheet.columns()[self.sheet.position(self.options.roles.id.as_ref()?)?]
+                .get(row)
+                .trimmed()
+                .into(),
+        )
     }
 
+    /// A row's ID, or else its number.
     pub(super) fn id_of(&self, row: usize) -> String {
-        self.sheet.columns()[self.id_column(&self.sheet)].get(row).trimmed().into()
+        self.id(row).unwrap_or_else(|| format!("row {}", self.sheet.row_number(row)))
     }
 }

@@ -1,5 +1,6 @@
 //! Mean learning curves, and the labels that one saves against another.
 
+use super::found::Found;
 use crate::Error;
 use fewlabel_stats::{first_reaching, mean};
 
@@ -9,6 +10,7 @@ pub(super) struct Scores {
     /// Over the pool, in which a measured row counts as exact.
     pub(super) pool: f64,
     pub(super) held_out: f64,
+    pub(super) found: Found,
 }
 
 #[derive(Clone, Debug)]
@@ -26,6 +28,9 @@ pub(super) struct Curve {
     pub(super) strategy: String,
     pub(super) rmse: Vec<f64>,
     pub(super) held_out_rmse: Vec<f64>,
+    /// These two are NaN without goals.
+    pub(super) best: Vec<f64>,
+    pub(super) shortfall: Vec<f64>,
     /// Labels saved against random rows, at each count. Negative if more are needed.
     pub(super) saved: Vec<f64>,
 }
@@ -59,13 +64,20 @@ impl Curve {
             Vec::from_iter((0..labels.len()).map(|point| at(point).unwrap_or(f64::NAN)))
         };
         let rmse = means(|scores| scores.pool);
-        let random = random.map_or(&rmse, |random| &random.rmse);
+        let shortfall = means(|scores| scores.found.shortfall);
+        // With goals, labels are saved in finding good rows, and not in learning all.
+        let is_seeking = shortfall.iter().all(|shortfall| shortfall.is_finite());
+        let own = if is_seeking { &shortfall } else { &rmse };
+        let random =
+            random.map_or(own, |random| if is_seeking { &random.shortfall } else { &random.rmse });
         let saved = (0..labels.len())
-            .map(|point| labels_saved(labels, &rmse, random, point))
+            .map(|point| labels_saved(labels, own, random, point))
             .collect::<Result<_, _>>()?;
         Ok(Self {
             strategy: strategy.into(),
             held_out_rmse: means(|scores| scores.held_out),
+            best: means(|scores| scores.found.best),
+            shortfall,
             rmse,
             saved,
         })

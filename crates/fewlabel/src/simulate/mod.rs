@@ -1,6 +1,7 @@
 //! Replays a campaign on rows whose results are known.
 
 mod curves;
+mod found;
 mod leaks;
 mod replay;
 mod report;

@@ -3,6 +3,7 @@
 //! **Invariant:** it is a [`Campaign`] like any other, so it picks what `suggest` would. Guarded by
 //! `simulate_picks_what_repeated_suggest_picks`.
 
+use crate::campaign::Parts;
 use crate::{Campaign, Error, Outcome, Strategy};
 use fewlabel_engine::Results;
 
@@ -28,13 +29,15 @@ impl Replay {
         let mut options = finished.options.clone();
         options.seed = seed;
         let hidden = vec![Results::new(rows.len()); finished.targets.len()];
-        let campaign = Campaign::of_parts(
+        let campaign = Campaign::of_parts(Parts {
             sheet,
-            finished.inputs.select(rows),
-            finished.targets.clone(),
-            hidden,
+            inputs: finished.inputs.select(rows),
+            targets: finished.targets.clone(),
+            results: hidden,
+            brief: finished.brief.select(rows),
+            ranges: None,
             options,
-        );
+        });
         // Drawn now, so that all strategies share its clusterings.
         campaign.sample()?;
         let truth = finished.results.iter().map(|results| results.select(rows)).collect();

@@ -14,6 +14,9 @@ pub struct Simulation {
     pub(super) table: String,
     pub(super) provenance: String,
     pub(super) inputs: String,
+    pub(super) has_goals: bool,
+    /// The name of the goal, if there is just one beside any requirements.
+    pub(super) goal: Option<String>,
     pub(super) model: Model,
     pub(super) trial: Trial,
     pub(super) targets: Vec<Curves>,
@@ -86,7 +89,8 @@ impl Curves {
 
 impl Simulation {
     /// A row for each target, strategy and label count: `target`, `strategy`, `model`, `labels`,
-    /// `rmse`, `held_out_rmse`, `random_rmse` and `labels_saved`.
+    /// `rmse`, `held_out_rmse`, `random_rmse` and `labels_saved`. With goals, `best`, `shortfall` and
+    /// `random_shortfall` follow.
     pub fn listing(&self) -> Listing<'static> {
         let mut columns = [
             "target",
@@ -98,7 +102,10 @@ impl Simulation {
             "random_rmse",
             "labels_saved",
         ]
-        .map(|name| Column::new(name, []));
+        .into_iter()
+        .chain(["best", "shortfall", "random_shortfall"].into_iter().filter(|_| self.has_goals))
+        .map(|name| Column::new(name, []))
+        .collect::<Vec<_>>();
         let model = self.model.to_string();
         for curves in &self.targets {
             for curve in &curves.strategies {
@@ -109,6 +116,9 @@ impl Simulation {
                         curve.held_out_rmse[point],
                         curves.strategies[0].rmse[point],
                         (10.0 * curve.saved[point]).round() / 10.0 + 0.0,
+                        curve.best[point],
+                        curve.shortfall[point],
+                        curves.strategies[0].shortfall[point],
                     ];
                     let cells = [&curves.target, &curve.strategy, &model]
                         .map(|text| Value::Text(text))
@@ -118,15 +128,49 @@ impl Simulation {
                 }
             }
         }
-        Listing::new(columns.into()).with_remarks(self.notes.clone())
+        Listing::new(columns).with_remarks(self.notes.clone())
     }
 
     /// For each target and strategy, what it would have saved.
     pub fn summary(&self) -> Vec<String> {
+        if self.has_goals {
+            return self.targets[0].strategies[1..]
+                .iter()
+                .map(|curve| self.goal_sentence(curve))
+                .collect();
+        }
         self.targets
             .iter()
             .flat_map(|curves| curves.strategies[1..].iter().map(|curve| curves.sentence(curve)))
             .collect()
+    }
+
+    fn goal_sentence(&self, curve: &Curve) -> String {
+        let Curves { labels, strategies, .. } = &self.targets[0];
+        let last = labels.len() - 1;
+        if curve.shortfall[last].is_nan() {
+            return "No row of the table meets the requirements, so there is nothing to find."
+                .into();
+        }
+        let [own, random] = [curve, &strategies[0]].map(|curve| match &self.goal {
+            Some(name) if curve.best[last].is_finite() => {
+                format!("{name} {}", quantity(curve.best[last], ""))
+            }
+            _ => format!("{:.0}% of what the pool offers", 100.0 * (1.0 - curve.shortfall[last])),
+        });
+        let saved = curve.saved[last].round();
+        let outcome = if saved >= 1.0 {
+            format!(
+                "It gets as far as they do with {} labels, and saves {saved}.",
+                labels[last] - saved
+            )
+        } else {
+            "It saves no labels.".into()
+        };
+        format!(
+            "After {} labels, {} has on average found {own}, and random rows {random}. {outcome}",
+            labels[last], curve.strategy
+        )
     }
 
     /// What the figures rest on: that every input is known before measuring. To be shown last.
@@ -157,7 +201,29 @@ impl Simulation {
             .take(1)
             .chain(&self.notes)
             .for_each(|note| page.notice(&note.to_string()));
-        self.targets.iter().for_each(|curves| curves.write(&mut page));
+        if self.has_goals {
+            self.summary().iter().for_each(|sentence| page.notice(sentence));
+            let Curves { labels, strategies, .. } = &self.targets[0];
+            let line = |(style, curve): (usize, &Curve)| {
+                Series::line(
+                    &curve.strategy,
+                    style,
+                    labels
+                        .iter()
+                        .copied()
+                        .zip(curve.shortfall.iter().copied())
+                        .filter(|point| point.1.is_finite()),
+                )
+            };
+            show(
+                &mut page,
+                "How much of the best that the pool offers is still to be found. Lower is better.",
+                Panel::new("The search", "labels", "shortfall")
+                    .with(strategies.iter().enumerate().map(line)),
+            );
+        } else {
+            self.targets.iter().for_each(|curves| curves.write(&mut page));
+        }
         page.text(&self.provenance);
         page.to_html()
     }

@@ -36,7 +36,11 @@ impl Campaign {
     /// Hides the results, lets each strategy ask for them, and measures the error as they come in.
     /// Calls `progress` after each run, once for each target.
     pub fn simulate(&self, trial: &Trial, progress: impl Fn() + Sync) -> Result<Simulation, Error> {
+        if self.brief.known.iter().any(|known| known.is_guessed) {
+            return self.without_guesses()?.simulate(trial, progress);
+        }
         let strategies = self.strategies_of(trial)?;
+        strategies.iter().try_for_each(|strategy| self.options.goals.check_strategy(strategy))?;
         let was_tried = |&row: &usize| {
             self.results
                 .iter()
@@ -93,12 +97,28 @@ impl Campaign {
         Ok(Simulation {
             table: self.sheet.file_name().into(),
             provenance: self.provenance(),
+            goal: self
+                .brief
+                .ambitions()
+                .first()
+                .filter(|_| self.brief.ambitions().len() == 1)
+                .map(|goal| self.brief.name(goal.source, &self.targets).into()),
+            has_goals: !self.brief.goals.is_empty(),
             inputs: table::listed(self.input_names().into_iter().map(quoted)),
             model: self.options.model,
             trial: trial.clone(),
             targets,
             notes,
         })
+    }
+
+    /// In a simulation, a goal is known only if the user says so.
+    fn without_guesses(&self) -> Result<Self, Error> {
+        let mut options = self.options.clone();
+        options.new_target = true;
+        let mut campaign = Self::assemble(self.sheet.clone(), None, &options, false)?;
+        campaign.results[..self.results.len()].clone_from_slice(&self.results);
+        Ok(campaign)
     }
 
     /// Random rows come first.
@@ -175,6 +195,7 @@ fn play(
     let mut scores = vec![Vec::new(); replay.truth.len()];
     for &labels in checkpoints {
         replay.advance(labels, trial.batch.get().into())?;
+        let found = replay.found();
         for (target, predictor) in replay.campaign.predictors()?.iter().enumerate() {
             let mut values = predictor.values(x.as_ref())?;
             replay.picks.iter().for_each(|&row| {
@@ -182,6 +203,7 @@ fn play(
             });
             let pool = error(&replay.truth[target], &values);
             scores[target].push(Scores {
+                found,
                 pool,
                 held_out: error(&held_out.truth[target], &predictor.values(held_out.x.as_ref())?),
             });

@@ -5,7 +5,8 @@
 
 use super::assessment::Errors;
 use super::forecast::HORIZONS;
-use super::summary::{Forecast, Verdict};
+use super::summary::Forecast;
+use crate::Verdict;
 use crate::wording::{counted, quantity};
 use fewlabel_engine::Counts;
 

@@ -123,7 +123,10 @@ impl Assessment<'_> {
                 .map(|step| quantile(&values, step as f64 / (CURVE_POINTS - 1) as f64))
                 .collect::<Result<_, _>>()?;
         }
-        values.into_iter().map(|value| point(InputValue::Number(value), &|_| value)).collect()
+        values
+            .into_iter()
+            .map(|value| point(InputValue::Number(input.decode(value)), &|_| value))
+            .collect()
     }
 }
 

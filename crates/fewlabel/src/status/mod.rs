@@ -16,5 +16,5 @@ mod validation;
 
 pub use summary::{
     Effect, EffectPoint, Forecast, Importance, InputValue, Status, Suspect, TargetStatus,
-    Validation, Verdict,
+    Validation,
 };

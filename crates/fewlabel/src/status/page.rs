@@ -4,12 +4,14 @@ use super::assessment::Assessment;
 use super::summary::{Status, TargetStatus, Validation};
 use super::{panels, provenance};
 use crate::figures::{self, show};
+use crate::table::{Listing, Value};
 use crate::wording::{quantity, rounded};
 use crate::{Campaign, Error};
 use fewlabel_report::{Page, Table};
 
 const SUGGESTED_ROWS: usize = 5;
-const SHOWN_COLUMNS: usize = 12;
+/// Of the table's own.
+const SHOWN_COLUMNS: usize = 14;
 
 impl Campaign {
     /// The status as a self-contained HTML page, with figures and the next rows to measure.
@@ -51,16 +53,24 @@ impl Campaign {
         let sample = self.sample()?;
         let results = sample.own(&self.results);
         let suggested = self.suggest(SUGGESTED_ROWS)?;
-        status
-            .targets
-            .iter()
-            .for_each(|target| page.notice(&format!("{}: {}", target.name, target.advice)));
-        if suggested.rows() > 0 {
-            let mut table = Table::new(suggested.names().take(SHOWN_COLUMNS));
-            (0..suggested.rows())
-                .for_each(|row| table.push(suggested.typed(row).map(|value| value.to_string())));
-            page.tables([("What to measure next, the best first", &table)]);
+        if let Some(goal) = &status.goal {
+            self.write_goal(goal, page)?;
+            if goal.best_row.is_some() {
+                page.tables([(
+                    "The best rows; those that are measured 0 times are untried",
+                    &table_of(&self.best(SUGGESTED_ROWS)?),
+                )]);
+            }
+        } else {
+            status
+                .targets
+                .iter()
+                .for_each(|target| page.notice(&format!("{}: {}", target.name, target.advice)));
         }
+        if suggested.rows() > 0 {
+            page.tables([("What to measure next, the best first", &table_of(&suggested))]);
+        }
+        let on_the_map = if suggested.is_detached() { &[] } else { suggested.sheet_rows() };
         for (target, (predictor, status)) in
             self.predictors()?.iter().zip(&status.targets).enumerate()
         {
@@ -71,7 +81,7 @@ impl Campaign {
                 results: &results[target],
                 predictor,
             };
-            assessment.write(status, suggested.sheet_rows(), page)?;
+            assessment.write(status, on_the_map, page)?;
         }
         Ok(())
     }
@@ -164,4 +174,26 @@ fn write_validation(status: &TargetStatus, validation: &Validation, page: &mut P
         ]);
     }
     page.tables([("The samples", &table)]);
+}
+
+fn table_of(listing: &Listing<'_>) -> Table {
+    let is_own = Vec::from_iter(listing.own_columns().map(|own| own.is_some()));
+    let is_shown = |column: usize| is_own[column] || column < 2 + SHOWN_COLUMNS;
+    let mut table =
+        Table::new(listing.names().enumerate().filter(|cell| is_shown(cell.0)).map(|cell| cell.1));
+    let spelt = |(column, value): (usize, Value<'_>)| match value {
+        Value::Number(number)
+            if is_own[column]
+                && number.abs() < 1e-3
+                && listing.names().nth(column) == Some("goal_chance") =>
+        {
+            "0".into()
+        }
+        Value::Number(number) if is_own[column] => rounded(number, 3),
+        _ => value.to_string(),
+    };
+    (0..listing.rows()).for_each(|row| {
+        table.push(listing.typed(row).enumerate().filter(|cell| is_shown(cell.0)).map(spelt))
+    });
+    table
 }

@@ -26,7 +26,7 @@ impl crate::Campaign {
             .targets
             .iter()
             .zip(&self.results)
-            .any(|(target, results)| target.in_table.results() != results)
+            .any(|(target, results)| !target.in_table.results().known().eq(results.known()))
         {
             let lines = self.results.iter().flat_map(|results| {
                 results.known().map(|(row, outcome)| format!("{row} {outcome:?}\n"))

@@ -38,6 +38,7 @@ impl Campaign {
         }
         Ok(Status {
             rows: self.sheet.rows(),
+            goal: self.goal_status()?,
             targets,
             notes: remarks.iter().map(Note::to_string).collect(),
             remarks,
@@ -70,7 +71,7 @@ fn status_of(
         measured: counts.measured,
         pending: counts.pending,
         skipped: counts.skipped + counts.failed,
-        open: counts.open,
+        open: assessment.campaign.counts(assessment.target).open,
         rmse: errors.map(|errors| errors.model),
         mean_guess_rmse: errors.map(|errors| errors.mean_guess),
         forecast,
@@ -85,5 +86,6 @@ fn status_of(
         repeatability: assessment.repeatability(),
         effects,
         validation: None,
+        is_under_ranges: assessment.campaign.ranges.is_some(),
     })
 }

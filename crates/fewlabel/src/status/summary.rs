@@ -1,6 +1,7 @@
 //! What a status holds.
 
 use crate::table::Note;
+use crate::{GoalStatus, Verdict};
 use serde::Serialize;
 
 /// The state of a campaign.
@@ -16,6 +17,9 @@ pub struct Status {
     /// The same as data.
     #[serde(skip)]
     pub remarks: Vec<Note>,
+    /// How far the search for the best row has got, if there are goals.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<GoalStatus>,
 }
 
 /// The state of one target.
@@ -64,6 +68,8 @@ pub struct TargetStatus {
     /// How well a second table is predicted, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub validation: Option<Validation>,
+    #[serde(skip)]
+    pub(super) is_under_ranges: bool,
 }
 
 /// The error to expect after more labels.
@@ -82,21 +88,6 @@ pub struct Forecast {
     pub cut_low: f64,
     /// The most.
     pub cut_high: f64,
-}
-
-/// Whether to go on measuring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// There are too few different labels to tell.
-    TooFew,
-    /// More labels should cut the error.
-    GoOn,
-    /// More labels will help little.
-    LittleGain,
-    /// No row is left to measure.
-    Complete,
 }
 
 /// How much one input matters.

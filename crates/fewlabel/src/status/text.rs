@@ -22,7 +22,9 @@ impl TargetStatus {
     pub(super) fn error_sentence(&self) -> Option<String> {
         let (rmse, guess) =
             (quantity(self.rmse?, &self.unit), quantity(self.mean_guess_rmse?, &self.unit));
-        let rows = if self.open + self.pending > 0 {
+        let rows = if self.is_under_ranges {
+            "within the ranges"
+        } else if self.open + self.pending > 0 {
             "on the open rows"
         } else {
             "on a measured row, predicted from the others"
@@ -117,8 +119,25 @@ impl fmt::Display for Suspect {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for line in self
+            .goal
+            .iter()
+            .flat_map(|goal| [&goal.advice, &goal.best])
+            .filter(|line| !line.is_empty())
+        {
+            writeln!(f, "{}", printable(line))?;
+        }
         for target in &self.targets {
-            writeln!(f, "{}: {}", printable(&target.name), printable(&target.advice))?;
+            // With a goal, it is no longer the error over the whole table that decides.
+            let learns_all = self.goal.is_none();
+            writeln!(
+                f,
+                "{}",
+                printable(
+                    format!("{}: {}", target.name, if learns_all { &target.advice } else { "" })
+                        .trim_end()
+                )
+            )?;
             let inputs = Some(target.notable_inputs())
                 .filter(|list| !list.is_empty())
                 .map(|list| format!("Inputs that matter most: {list}."));
@@ -127,7 +146,7 @@ impl fmt::Display for Status {
                 Some(target.counts_sentence()),
                 target.error_sentence(),
                 target.repeats_sentence(),
-                target.forecast_sentence(),
+                target.forecast_sentence().filter(|_| learns_all),
                 inputs,
             ]
             .into_iter()
@@ -200,6 +219,13 @@ impl Status {
                 of("slope", |v| v.slope),
                 of("r2", |v| v.r2),
                 of("coverage", |v| Some(v.coverage)),
+            ]);
+        }
+        if let Some(goal) = &self.goal {
+            columns.extend([
+                numbers("best_row", &|_| goal.best_row.map(|row| row as f64)),
+                numbers("improve_chance", &|_| goal.improve_chance),
+                texts("goal_advice", &|_| goal.advice.clone()),
             ]);
         }
         Listing::new(columns)

@@ -165,7 +165,7 @@ fn span_reasons_of(input: &Input, span: Span) -> [String; 2] {
             .map(|side| format!("{name} is {side} that of all measured rows"));
     }
     [("below the lowest", span.low), ("above the highest", span.high)]
-        .map(|(side, end)| format!("{name} is {side} measured ({})", rounded(end, 4)))
+        .map(|(side, end)| format!("{name} is {side} measured ({})", rounded(input.decode(end), 4)))
 }
 
 impl Region {

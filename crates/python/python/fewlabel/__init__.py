@@ -7,7 +7,7 @@ from ._native import VERSION
 
 if TYPE_CHECKING:
     from ._arrays import DunnPair, benjamini_hochberg, dunn, next_rows
-    from ._campaign import example, predict, simulate, status, suggest
+    from ._campaign import best, example, predict, simulate, status, suggest
     from ._classifiers import ActiveAdaBoostClassifier, VQClassifier
     from ._gp import GPRegressor
     from ._kmeans import KMeans
@@ -20,6 +20,7 @@ __all__ = [
     "KMeans",
     "VQClassifier",
     "benjamini_hochberg",
+    "best",
     "dunn",
     "example",
     "next_rows",

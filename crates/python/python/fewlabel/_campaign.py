@@ -48,12 +48,13 @@ def _read(df: object, options: Options, **named: Any) -> _native.Campaign:
     given = {key: value for key, value in (options | named).items() if value is not None}
     labels, settings = given.pop("labels", None), given.pop("settings", None)
     given.pop("quiet", None)
+    ranges = None if isinstance(given.get("ranges"), str | PathLike) else given.pop("ranges", None)
     if "id" in given:
         given["id"] = str(given["id"])
     keywords = {key: _texts(value) for key, value in given.items()}
     for key, texts in keywords.items():
         check_text(", ".join(texts), key)
-    campaign = _native.Campaign(columns_of, df, labels, keywords, settings)
+    campaign = _native.Campaign(columns_of, df, ranges, labels, keywords, settings)
     _tell(campaign.reading(), options)
     return campaign
 
@@ -67,7 +68,7 @@ def _finish(
     return cast(Frame, frame_of(answer, df))
 
 
-def suggest(df: Frame, target: Names = None, n: int | None = None, **options: Any) -> Frame:
+def suggest(df: Any = None, target: Names = None, n: int | None = None, **options: Any) -> Any:
     """The `n` rows of `df` to measure next (5 by default), best first, under their own index.
 
     `target` names one column or several. Each cell holds a number, "pending", "failed", or NaN or
@@ -76,8 +77,20 @@ def suggest(df: Frame, target: Names = None, n: int | None = None, **options: An
     option of the form `COL=…` also takes a dict, as in `bounds={"yield": (0, 100)}`.
     The result has the columns `rank` and `row`, then those of `df`. `row`, here and in messages,
     counts as a spreadsheet would: the frame's first row is row 2.
+
+    Goals are options too, such as `maximize="hardness"` and `require={"viscosity": (800, 1200)}`, and
+    need no `target`. With `ranges`, a frame or a path, the rows are new ones, and `df` may be left out.
     """
     return _finish(_read(df, options, target=target, count=n).suggest(), df, options)
+
+
+def best(df: Frame, target: Names = None, n: int | None = None, **options: Any) -> Frame:
+    """What to ship: up to `n` (5) measured rows for the goals, best first, and `n` untried ones.
+
+    Each has `_estimate`, `_low` and `_high` for each goal, `goal_chance`, and how often it was
+    `measured`. See `suggest` for the other arguments.
+    """
+    return _finish(_read(df, options, target=target, count=n).best(), df, options)
 
 
 def predict(

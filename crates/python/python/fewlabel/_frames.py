@@ -91,15 +91,18 @@ def _own(name: str, cells: NDArray[Any] | list[str]) -> NDArray[Any] | list[str]
         return cells
     if name in _TEXTS:
         return [""] * len(cells)
-    return cells.astype(np.int64) if name in _COUNTS else cells
+    return cells.astype(np.int64) if name in _COUNTS and not np.isnan(cells).any() else cells
 
 
 def frame_of(answer: _Answer, source: Any) -> Any:
     """Our columns round the caller's own rows, which keep their types and their index."""
     own = {name: _own(name, cells) for name, cells in answer["columns"] if cells is not None}
-    theirs = [name for name, cells in answer["columns"] if cells is None][: len(source.columns)]
+    theirs = [name for name, cells in answer["columns"] if cells is None]
+    if not theirs and (source is None or _is_pandas(source)):
+        return pd.DataFrame(own)
+    theirs = theirs[: len(source.columns)]
     order = [name for name, _ in answer["columns"] if name in own or name in theirs]
-    positions = np.asarray(own.get("row", []), dtype=np.int64) - _FIRST_ROW
+    positions = np.asarray(own["row"] if theirs else [], dtype=np.int64) - _FIRST_ROW
     if not _is_pandas(source):
         import polars as pl
 
@@ -108,8 +111,6 @@ def frame_of(answer: _Answer, source: Any) -> Any:
             return ours
         rows = source[positions].rename(dict(zip(source.columns, theirs, strict=True)))
         return ours.hstack(rows)[order]
-    if not theirs:
-        return pd.DataFrame(own)
     rows = source.iloc[positions].set_axis(theirs, axis=1).assign(**own)[order]
     labels = {str(label).strip(): label for label in source.columns}
     return rows.set_axis([n if n in own else labels.get(n, n) for n in order], axis=1)

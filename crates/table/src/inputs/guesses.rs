@@ -82,7 +82,9 @@ pub(super) fn by_name(sheet: &Sheet, column: &Column, targets: &[&str]) -> Optio
         if words.iter().all(|word| *word == "id" || NUMBERINGS.contains(word)) { 4 } else { 2 };
     let is_id = || {
         let different = HashSet::<_>::from_iter(column.values().map(Value::trimmed)).len();
-        most_repeats * different > column.values().len() || different > limits::LEVELS
+        most_repeats * different > column.values().len()
+            || different > limits::LEVELS
+            || different == 0
     };
     let numbering = NUMBERINGS.contains(&last)
         && (words.len() == 1
@@ -111,6 +113,7 @@ fn is_our_output(sheet: &Sheet, name: &str, targets: &[&str]) -> bool {
     let is_predicted = |stem: &str| {
         has(&format!("{stem}_predicted"))
             && (has(stem)
+                || has("goal_chance")
                 || targets.iter().any(|target| folded(target) == folded(stem))
                 || has(&format!("{stem}_low")) && has(&format!("{stem}_high")))
     };
@@ -124,7 +127,10 @@ fn is_our_output(sheet: &Sheet, name: &str, targets: &[&str]) -> bool {
     let begins_as_suggestions =
         || sheet.columns.iter().map(Column::name).take(2).eq(["rank", "row"]);
     match name.rsplit_once('_') {
-        Some((stem, "predicted" | "low" | "high")) => is_predicted(stem),
+        Some((_, "estimate")) => has("goal_chance"),
+        Some((stem, "predicted" | "low" | "high")) => {
+            is_predicted(stem) || has(&format!("{stem}_estimate")) && has("goal_chance")
+        }
         // A column of ours that was pasted back, and then renamed to make way for a new one.
         Some((stem, "input")) => {
             has(stem)
@@ -134,7 +140,8 @@ fn is_our_output(sheet: &Sheet, name: &str, targets: &[&str]) -> bool {
         _ if name == "rank" => begins_as_suggestions(),
         _ if name == "row" => begins_as_suggestions() || has_predictions(),
         _ if name == "trust" => has("trust_reason") || has_predictions(),
-        _ if ["trust_reason", "success_chance"].contains(&name) => true,
+        _ if ["trust_reason", "success_chance", "goal_chance"].contains(&name) => true,
+        _ if ["why", "measured"].contains(&name) => has("goal_chance"),
         _ => ["confidence", "difficulty"].contains(&name) && has_predictions(),
     }
 }

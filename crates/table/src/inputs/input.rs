@@ -1,6 +1,6 @@
 //! One input column.
 
-use crate::text::{listed, quoted};
+use crate::text::{folded, listed, quoted};
 use crate::values::chemistry::are_different_substances;
 use crate::values::levels::Levels;
 use crate::values::{Kind, Numbers, Reader};
@@ -16,10 +16,12 @@ pub struct Input {
     name: String,
     /// Its position in the sheet.
     pub(crate) column: usize,
-    values: Vec<f64>,
+    pub(super) values: Vec<f64>,
     encoding: Encoding,
     /// Each level as it is most often spelt.
     level_names: Vec<String>,
+    /// Whether the matrix holds the logarithms of the values.
+    pub(super) is_log: bool,
     pub(super) channel: Option<Channel>,
     pub(super) notes: Vec<Note>,
 }
@@ -105,6 +107,7 @@ impl Input {
             values,
             encoding: Encoding::Number { unit, mark },
             level_names: Vec::new(),
+            is_log: false,
             channel: None,
             notes,
         })
@@ -118,6 +121,7 @@ impl Input {
             column,
             values: codes.into_iter().map(f64::from).collect(),
             encoding: Encoding::Levels(keys),
+            is_log: false,
             channel: None,
             level_names: names,
             notes: note.into_iter().collect(),
@@ -136,9 +140,56 @@ impl Input {
                 length: cells.origin.elements.len(),
             },
             level_names: Vec::new(),
+            is_log: false,
             channel: None,
             notes: Vec::new(),
         }
+    }
+
+    pub(super) fn on_log_scale(self, sheet: &Sheet) -> Result<Self, Error> {
+        match self.values.iter().position(|&value| value <= 0.0) {
+            Some(row) => Err(sheet
+                .at_cell(row, self.column, NoteKind::Conflict, "has no logarithm")
+                .advise("correct it")
+                .advise("take the log scale off its range")),
+            None => Ok(Self { is_log: true, ..self }),
+        }
+    }
+
+    /// Adds those of `names` that are no levels yet, and keeps the levels sorted.
+    pub(super) fn add_levels(&mut self, names: &[String]) {
+        let Encoding::Levels(keys) = &self.encoding else { return };
+        let mut levels = Vec::from_iter(keys.iter().cloned().zip(self.level_names.iter().cloned()));
+        levels.extend(
+            names
+                .iter()
+                .filter(|name| self.level(name).is_none())
+                .map(|name| (folded(name), name.clone())),
+        );
+        levels.sort();
+        let code =
+            |old: &String| levels.iter().position(|level| level.1 == *old).unwrap_or(0) as f64;
+        let codes = Vec::from_iter(self.level_names.iter().map(code));
+        self.values.iter_mut().for_each(|value| *value = codes[*value as usize]);
+        let keys;
+        (keys, self.level_names) = levels.into_iter().unzip();
+        self.encoding = Encoding::Levels(keys);
+    }
+
+    /// The position of the level that `name` spells.
+    pub fn level(&self, name: &str) -> Option<usize> {
+        let Encoding::Levels(keys) = &self.encoding else { return None };
+        self.level_like(keys, &folded(name), name.trim())
+    }
+
+    /// A value as the matrix holds it.
+    pub fn encode(&self, value: f64) -> f64 {
+        if self.is_log { value.ln() } else { value }
+    }
+
+    /// The value that a number of the matrix stands for.
+    pub fn decode(&self, number: f64) -> f64 {
+        if self.is_log { number.exp() } else { number }
     }
 
     /// The name of the column that it comes from.
@@ -202,6 +253,7 @@ impl Input {
                         )
                         .advise("write both alike"))
                     }
+                    _ if self.is_log => other.on_log_scale(reader.sheet),
                     _ => Ok(other),
                 }
             }
@@ -224,6 +276,7 @@ impl Input {
                     column,
                     values,
                     encoding: self.encoding.clone(),
+                    is_log: false,
                     channel: None,
                     level_names: self.level_names.clone(),
                     notes: Vec::from_iter(note.map(|text| {
@@ -254,6 +307,7 @@ impl Input {
             values,
             encoding,
             level_names,
+            is_log: self.is_log,
             channel: self.channel,
             notes: Vec::new(),
         }
@@ -272,6 +326,7 @@ impl Input {
             values: rows.iter().map(value).collect(),
             encoding: like.encoding.clone(),
             level_names: like.level_names.clone(),
+            is_log: like.is_log,
             channel: like.channel,
             notes: Vec::new(),
         }

@@ -1,6 +1,7 @@
 //! Which columns are inputs, and their numbers.
 
 mod columns;
+mod declared;
 mod guesses;
 mod input;
 mod progress;
@@ -11,6 +12,7 @@ use crate::text::{folded, listed, quoted};
 use crate::values::Reader;
 use crate::{Error, Note, NoteKind, Place, Remedy, Sheet, Spelling, limits, stray_rows};
 use columns::Use;
+pub use declared::Declared;
 use faer::Mat;
 use fewlabel_domain::{self as domain, Domain};
 pub use input::Input;
@@ -87,6 +89,46 @@ impl Inputs {
         check_no_row_is_bare(&reader, &inputs.inputs)?;
         spectra::mark(&mut inputs.inputs, sheet, roles)?;
         Ok(inputs.with_worded_notes())
+    }
+
+    /// Reads exactly the `declared` columns, in that order. No guess leaves one out, and the sheet
+    /// may have no rows.
+    pub fn read_declared(
+        sheet: &Sheet,
+        targets: &[&str],
+        declared: &[Declared],
+        id: Option<&str>,
+        spelling: &Spelling,
+    ) -> Result<Self, Error> {
+        let reader = Reader::new(sheet, spelling);
+        let inputs = Error::collect(declared.iter().map(|declared| declared.read(&reader)))?;
+        let targets = Vec::from_iter(targets.iter().filter_map(|name| sheet.position(name)));
+        let categorical =
+            inputs.iter().filter(|input| input.is_categorical()).map(|input| input.column);
+        stray_rows::check(&reader, &Vec::from_iter(categorical.chain(targets.iter().copied())))?;
+        check_no_row_is_bare(&reader, &inputs)?;
+        let id = id.map(|name| sheet.id_column(name)).transpose()?;
+        let others = (0..sheet.columns.len()).filter(|column| {
+            !targets.contains(column) && inputs.iter().all(|input| input.column != *column)
+        });
+        let left_out = others
+            .map(|column| {
+                (sheet.columns[column].name.clone(), declared::reason_for_other(sheet, column, id))
+            })
+            .collect();
+        Ok(Self { inputs, left_out, notes: Vec::new() }.with_worded_notes())
+    }
+
+    /// Adds rows that the sheet does not have. Each has a value for each input.
+    pub fn append(&mut self, rows: &[Vec<f64>]) {
+        for (position, input) in self.inputs.iter_mut().enumerate() {
+            input.values.extend(rows.iter().map(|row| row[position]));
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.inputs.first().map_or(0, |input| input.values.len())
     }
 
     /// The same inputs, read from the columns of the same names in another sheet.
@@ -210,7 +252,12 @@ impl Inputs {
 
     /// The given rows, with one column for each number and one of 0 and 1 for each level.
     pub fn matrix(&self, rows: &[usize]) -> Mat<f64> {
-        let mut x = Mat::zeros(rows.len(), self.width());
+        self.matrix_of(rows.len(), |input, row| input.values()[rows[row]])
+    }
+
+    /// The same for any `count` rows, where `value` gives an input's value in one of them.
+    pub fn matrix_of(&self, count: usize, value: impl Fn(&Input, usize) -> f64 + Sync) -> Mat<f64> {
+        let mut x = Mat::zeros(count, self.width());
         let (mut rest, mut parts) = (x.as_mut(), Vec::new());
         for input in &self.inputs {
             let own;
@@ -218,9 +265,9 @@ impl Inputs {
             parts.push((input, own));
         }
         parts.into_par_iter().for_each(|(input, mut own)| {
-            for (i, &row) in rows.iter().enumerate() {
-                match input.values()[row] {
-                    value if !input.is_categorical() => own[(i, 0)] = value,
+            for i in 0..count {
+                match value(input, i) {
+                    value if !input.is_categorical() => own[(i, 0)] = input.encode(value),
                     level if level.is_nan() => {}
                     level => own[(i, level as usize)] = 1.0,
                 }
@@ -271,6 +318,15 @@ let text = format!("{} has one value in all measured rows and in no open row, an
 Note::new(NoteKind::Caution, text).remedy(Remedy::option("keep it by naming all inputs", "inputs"))
 });
         inputs.into_iter().flat_map(|input| input.notes.clone()).chain(markers).collect()
+    }
+
+    /// Gives another reason why the columns `names` were left out.
+    pub fn explain_left_out(&mut self, names: &[String], reason: &'static str) {
+        let is_named = |own: &str| names.iter().any(|name| folded(name) == folded(own));
+        self.left_out
+            .iter_mut()
+            .filter(|(own, _)| is_named(own))
+            .for_each(|left_out| left_out.1 = reason);
     }
 
     /// The column that names the rows: the user's, or else the first that was left out as an ID.

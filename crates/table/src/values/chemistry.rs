@@ -12,7 +12,7 @@ pub(crate) fn are_different_substances(a: &str, b: &str) -> bool {
 }
 
 /// Whether the text is made of elements, bonds, brackets and counts.
-pub(crate) fn is_substance(text: &str) -> bool {
+pub fn is_substance(text: &str) -> bool {
     // The lower-case atoms of SMILES stand only in rings, each of which has a digit at both ends.
     let has_ring = ('1'..='9').any(|digit| text.matches(digit).count() >= 2);
     let mut rest = text;

@@ -9,6 +9,7 @@ pub(crate) mod outcomes;
 mod reader;
 mod spelling;
 
+pub use chemistry::is_substance;
 pub use date::DateFormat;
 pub(crate) use number::MARKS;
 pub use number::{Decimal, parse_number};

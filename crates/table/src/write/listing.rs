@@ -2,6 +2,7 @@
 
 use crate::values::number;
 use crate::{Column, Decimal, Inputs, Note, NoteKind, Sheet, Target, Value};
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 /// A table to write.
@@ -25,7 +26,7 @@ pub struct Listing<'a> {
 pub(super) enum Source<'a> {
     Own(Column),
     /// With the decimal mark, if the column was read as numbers.
-    Sheet(&'a Column, Option<Decimal>),
+    Sheet(Cow<'a, Column>, Option<Decimal>),
 }
 
 impl<'a> Listing<'a> {
@@ -68,7 +69,7 @@ impl<'a> Listing<'a> {
                     column.name
                 ));
             }
-            theirs.push((name, Source::Sheet(column, None)));
+            theirs.push((name, Source::Sheet(Cow::Borrowed(column), None)));
         }
         let columns = before
             .into_iter()
@@ -98,7 +99,13 @@ impl<'a> Listing<'a> {
         let first =
             self.columns.iter().take_while(|(_, source)| matches!(source, Source::Own(_))).count();
         let days = |input: &crate::Input| {
-            (first + input.column, self.rows.iter().map(|&row| input.values()[row]).collect())
+            (
+                first + input.column,
+                self.rows
+                    .iter()
+                    .map(|&row| input.values().get(row).copied().unwrap_or(f64::NAN))
+                    .collect(),
+            )
         };
         self.days = inputs.all().iter().filter(|input| input.is_time()).map(days).collect();
         let marks = inputs.all().iter().map(|input| (input.column, input.mark()));
@@ -110,6 +117,31 @@ impl<'a> Listing<'a> {
             }
         }
         self
+    }
+
+    /// The same listing with its own copy of the sheet's cells, for rows that no file holds.
+    pub fn detached(self) -> Listing<'static> {
+        let owned = |(name, source)| match source {
+            Source::Own(column) => (name, Source::Own(column)),
+            Source::Sheet(column, mark) => {
+                (name, Source::Sheet(Cow::Owned(Cow::into_owned(column)), mark))
+            }
+        };
+        let Self { columns, rows, remarks, notes, about, intervals, days } = self;
+        Listing {
+            columns: columns.into_iter().map(owned).collect(),
+            rows,
+            remarks,
+            notes,
+            about,
+            intervals,
+            days,
+        }
+    }
+
+    /// Whether it is [detached](Self::detached), so that its [rows](Self::sheet_rows) are not the user's.
+    pub fn is_detached(&self) -> bool {
+        self.columns.iter().any(|(_, source)| matches!(source, Source::Sheet(Cow::Owned(_), _)))
     }
 
     /// Says how it was made. A workbook has these lines, and the notes, on a second sheet.
