@@ -12,6 +12,9 @@ pub enum Kind {
     Category,
     /// A column for each channel of an instrument, in order.
     Spectrum,
+    /// A column for each coordinate of a vector that stands for a text or a picture. The coordinates
+    /// share one scale, and none means anything alone.
+    Embedding,
 }
 
 /// One input of a [`Domain`].
@@ -51,6 +54,17 @@ impl Domain {
     /// The inputs, from the left.
     pub fn inputs(&self) -> &[Input] {
         &self.0
+    }
+
+    /// Whether any input is of this kind.
+    pub fn has(&self, kind: Kind) -> bool {
+        self.0.iter().any(|input| input.kind == kind)
+    }
+
+    /// The number of columns before the first embedding. Only there can a single value be a slip.
+    pub fn typed_width(&self) -> usize {
+        let first = self.0.iter().find(|input| input.kind == Kind::Embedding);
+        first.map_or(self.width(), |first| first.columns.start)
     }
 
     /// The number of columns.

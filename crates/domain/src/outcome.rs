@@ -50,6 +50,8 @@ pub enum Outcome {
     Failed,
     /// Measured once or more.
     Measured(Vec<Reading>),
+    /// Given a class once or more, the latest last. A class is its position in the target's list.
+    Labelled(Vec<usize>),
 }
 
 impl Outcome {
@@ -81,9 +83,35 @@ impl Outcome {
         Some(first + offsets.sum::<Option<f64>>()?)
     }
 
+    /// The classes that the row was given, if any.
+    pub fn votes(&self) -> &[usize] {
+        if let Self::Labelled(votes) = self { votes } else { &[] }
+    }
+
+    /// The class that was given most often, and of equals the latest.
+    pub fn class(&self) -> Option<usize> {
+        let votes = || self.votes().iter().copied();
+        votes().max_by_key(|&class| votes().filter(|&other| other == class).count())
+    }
+
+    /// This result, and then the `repeat` of it.
+    #[must_use]
+    pub fn repeated(&self, repeat: &Self) -> Self {
+        match repeat {
+            Self::Labelled(votes) => Self::Labelled([self.votes(), votes].concat()),
+            _ => Self::of_readings([self.readings(), repeat.readings()].concat()),
+        }
+    }
+
+    /// Whether all of the `other` result is a part of this one.
+    pub fn includes(&self, other: &Self) -> bool {
+        other.readings().iter().all(|reading| self.readings().contains(reading))
+            && other.votes().iter().all(|vote| self.votes().contains(vote))
+    }
+
     /// Whether there is a result.
     pub fn is_measured(&self) -> bool {
-        matches!(self, Self::Measured(_))
+        matches!(self, Self::Measured(_) | Self::Labelled(_))
     }
 
     /// Whether a result may yet come.

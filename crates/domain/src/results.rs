@@ -62,6 +62,12 @@ impl Results {
         })
     }
 
+    /// Every class that was given, with its row, in order.
+    pub fn votes(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
+        self.known()
+            .flat_map(|(row, outcome)| outcome.votes().iter().map(move |&class| (row, class)))
+    }
+
     /// The sorted rows in which the outcome of any of `targets` is not open and passes `test`.
     pub fn rows_where(targets: &[Self], test: impl Fn(&Outcome) -> bool) -> Vec<usize> {
         let known = targets.iter().flat_map(Self::known);
@@ -93,7 +99,7 @@ impl Results {
                 Outcome::Pending => counts.pending += 1,
                 Outcome::Skipped => counts.skipped += 1,
                 Outcome::Failed => counts.failed += 1,
-                Outcome::Measured(_) => counts.measured += 1,
+                Outcome::Measured(_) | Outcome::Labelled(_) => counts.measured += 1,
             }
         }
         counts

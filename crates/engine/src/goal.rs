@@ -32,6 +32,8 @@ pub enum Wish {
     Aim(f64),
     /// Anything within these bounds.
     Require(Bounds),
+    /// The class at this position in the target's list.
+    Class(usize),
 }
 
 impl Wish {
@@ -41,13 +43,21 @@ impl Wish {
             Self::Maximize => Some(value),
             Self::Minimize => Some(-value),
             Self::Aim(aim) => Some(-(value - aim).abs()),
-            Self::Require(_) => None,
+            Self::Require(_) | Self::Class(_) => None,
         }
+    }
+
+    /// Whether it is met or not, and has no better and worse.
+    pub fn is_requirement(self) -> bool {
+        self.merit(0.0).is_none()
     }
 
     /// Whether a value is acceptable at all. Rounding in a computed value does not make it fail.
     pub fn allows(self, value: f64) -> bool {
-        let Self::Require(bounds) = self else { return true };
-        (value - bounds.clamp(value)).abs() <= 1e-12 * value.abs()
+        match self {
+            Self::Require(bounds) => (value - bounds.clamp(value)).abs() <= 1e-12 * value.abs(),
+            Self::Class(class) => value == class as f64,
+            _ => true,
+        }
     }
 }

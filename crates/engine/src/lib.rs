@@ -18,7 +18,7 @@ pub use fewlabel_linalg::Error;
 pub use fewlabel_seed::Seed;
 pub use front::{front, hypervolume};
 pub use goal::{Goal, Source, Wish};
-pub use models::{Fit, Models};
+pub use models::{ClassFit, Fit, Models};
 pub use nearest::NearestAnchor;
 pub use objectives::{Objective, Ratings, Seeking, VarianceReduction};
 pub use outlook::Outlook;

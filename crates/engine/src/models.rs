@@ -2,7 +2,7 @@
 
 use crate::{Bounds, Domain, Error, Outcome, Reading, Results};
 use faer::{Mat, MatRef};
-use fewlabel_gp::{Gp, Level, Space, Task};
+use fewlabel_gp::{ClassSpace, Design, Gp, GpClassifier, Level, Space, Task};
 use fewlabel_linalg::select_rows;
 use fewlabel_stats::normal_cdf;
 use rayon::prelude::*;
@@ -16,6 +16,9 @@ pub struct Models {
     /// For each target, as far as the user has said.
     bounds: Vec<Option<Bounds>>,
     fits: Vec<Arc<Fit>>,
+    /// The targets that hold classes, and the graphs that they share.
+    class_targets: Option<(Vec<usize>, ClassSpace)>,
+    class_fits: Vec<Arc<ClassFit>>,
     /// Once a run has failed: 1 for a row that gave results, and −1 for one that did not.
     success: Option<Arc<Fit>>,
     /// Whether the rows are others than those that were fitted.
@@ -31,6 +34,14 @@ pub struct Fit {
     gp: Gp,
 }
 
+/// The model of a target of classes, and what it was fitted to.
+#[derive(Debug)]
+pub struct ClassFit {
+    /// Each label's row and class.
+    votes: Vec<(usize, usize)>,
+    classifier: GpClassifier,
+}
+
 impl Models {
     /// Takes a row for each candidate, in the inputs' own units. Nothing is fitted yet.
     pub fn new(domain: &Domain, x: Arc<Mat<f64>>) -> Result<Self, Error> {
@@ -39,6 +50,8 @@ impl Models {
             x,
             bounds: Vec::new(),
             fits: Vec::new(),
+            class_targets: None,
+            class_fits: Vec::new(),
             success: None,
             is_transferred: false,
         })
@@ -48,6 +61,18 @@ impl Models {
     #[must_use]
     pub fn with_bounds(self, bounds: Vec<Option<Bounds>>) -> Self {
         Self { bounds, fits: Vec::new(), ..self }
+    }
+
+    /// Says which targets hold classes. `domain` is the one that the models were made with.
+    pub fn with_classes(self, domain: &Domain, targets: Vec<usize>) -> Result<Self, Error> {
+        let space = (!targets.is_empty())
+            .then(|| ClassSpace::new(&self.space, domain, self.inputs()))
+            .transpose()?;
+        Ok(Self {
+            class_targets: space.map(|space| (targets, space)),
+            class_fits: Vec::new(),
+            ..self
+        })
     }
 
     /// Uses priors that suit the search for a best row.
@@ -93,7 +118,23 @@ impl Models {
         let fits = || results.par_iter().enumerate().map(of_target).collect::<Result<_, Error>>();
         let (fits, success) = rayon::join(fits, || self.refit_success(results));
         (self.fits, self.success) = (fits?, success?);
+        self.class_fits = self.refit_classes(results)?;
         Ok(())
+    }
+
+    fn refit_classes(&self, results: &[Results]) -> Result<Vec<Arc<ClassFit>>, Error> {
+        let Some((targets, space)) = &self.class_targets else { return Ok(Vec::new()) };
+        let refit = |(position, &target): (usize, &usize)| {
+            let votes = Vec::from_iter(results.get(target).into_iter().flat_map(Results::votes));
+            if let Some(last) = self.class_fits.get(position).filter(|last| last.votes == votes) {
+                return Ok(last.clone());
+            }
+            let (rows, labels): (Vec<usize>, Vec<usize>) = votes.iter().copied().unzip();
+            let classifier =
+                GpClassifier::fit(space, select_rows(self.inputs(), &rows).as_ref(), &labels)?;
+            Ok(Arc::new(ClassFit { votes, classifier }))
+        };
+        targets.par_iter().enumerate().map(refit).collect()
     }
 
     fn refit_success(&self, results: &[Results]) -> Result<Option<Arc<Fit>>, Error> {
@@ -130,12 +171,31 @@ impl Models {
         Ok(Arc::new(Fit { rows, readings, gp }))
     }
 
-    /// The model of one target.
+    /// The model of one target's numbers. A target of classes has none to learn from.
     ///
     /// # Panics
     /// If the last [update](Self::update) had no such target.
     pub fn fit(&self, target: usize) -> &Arc<Fit> {
         &self.fits[target]
+    }
+
+    /// The model of one target, if it holds classes.
+    pub fn class_fit(&self, target: usize) -> Option<&Arc<ClassFit>> {
+        self.class_fits.get(self.class_targets.as_ref()?.0.iter().position(|&own| own == target)?)
+    }
+
+    /// What one target's results in the rows `x` would be worth. See [`Design::new`].
+    pub(crate) fn design(
+        &self,
+        target: usize,
+        x: MatRef<'_, f64>,
+        reference: usize,
+        pool: usize,
+    ) -> Result<Design, Error> {
+        match self.class_fit(target) {
+            Some(fit) => fit.classifier.design(x, reference, pool),
+            None => Design::new(self.fit(target).gp(), x, reference, pool),
+        }
     }
 
     /// For each row of `x`, the chance that a run gives results. `None` until one has failed.
@@ -159,5 +219,17 @@ impl Fit {
     /// The model.
     pub fn gp(&self) -> &Gp {
         &self.gp
+    }
+}
+
+impl ClassFit {
+    /// The model.
+    pub fn classifier(&self) -> &GpClassifier {
+        &self.classifier
+    }
+
+    /// The row and the class of each label.
+    pub fn votes(&self) -> &[(usize, usize)] {
+        &self.votes
     }
 }

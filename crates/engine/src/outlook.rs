@@ -2,7 +2,7 @@
 
 use crate::front::front;
 use crate::{Bounds, Error, Goal, Models, Outcome, Results, Seed, Source, Wish};
-use fewlabel_gp::{Belief, Side};
+use fewlabel_gp::{Belief, Design, Side};
 use rand::RngExt;
 
 /// From this chance on, a row counts as meeting the requirements.
@@ -18,11 +18,22 @@ pub struct Outlook<'a> {
     known: &'a [Vec<f64>],
     /// For each target that has a goal and two different results.
     beliefs: Vec<Option<Belief<'a>>>,
+    /// For each target that must have a class.
+    class_beliefs: Vec<ClassBelief>,
+    /// The chance that a row does not fail, and has every class that is required.
     success: Vec<f64>,
     /// The rows that have a result for a goal, and never failed.
     measured: Vec<usize>,
     /// The one value of each target whose results are all equal.
     constants: Vec<f64>,
+}
+
+/// How uncertain the rows' classes were at first, and are once the committed rows are labelled.
+#[derive(Debug)]
+struct ClassBelief {
+    design: Design,
+    first_errors: Vec<f64>,
+    errors: Vec<f64>,
 }
 
 impl<'a> Outlook<'a> {
@@ -46,6 +57,20 @@ impl<'a> Outlook<'a> {
             .into_iter()
             .for_each(|row| success[row] = 0.0);
         measured.retain(|&row| success[row] > 0.0);
+        let mut class_beliefs = Vec::new();
+        for goal in goals {
+            let (Source::Target(target), Wish::Class(class)) = (goal.source, goal.wish) else {
+                continue;
+            };
+            let chances = class_chances(models, target, &results[target], class)?;
+            success.iter_mut().zip(chances).for_each(|(success, chance)| *success *= chance);
+            let design = models.design(target, x, 0, 0)?;
+            class_beliefs.push(ClassBelief {
+                first_errors: design.errors(),
+                errors: design.errors(),
+                design,
+            });
+        }
         let constants = results
             .iter()
             .map(|results| results.readings().next().map_or(f64::NAN, |first| first.1.number()))
@@ -54,6 +79,7 @@ impl<'a> Outlook<'a> {
             goals,
             known,
             beliefs: (0..results.len()).map(belief).collect::<Result<_, _>>()?,
+            class_beliefs,
             success,
             measured,
             constants,
@@ -106,6 +132,7 @@ impl<'a> Outlook<'a> {
                     0.25
                 }
             }
+            (Wish::Class(_), ..) => 1.0,
             (wish, source, _) => wish.allows(self.value(source, row)).into(),
         };
         self.success[row] * self.goals.iter().map(chance).product::<f64>()
@@ -127,11 +154,18 @@ impl<'a> Outlook<'a> {
     /// Counts a row as measured, with the results that are expected of it.
     pub(crate) fn commit(&mut self, row: usize) {
         self.beliefs.iter_mut().flatten().for_each(|belief| belief.commit(row));
+        for belief in &mut self.class_beliefs {
+            belief.design.commit(row);
+            belief.errors = belief.design.errors();
+        }
     }
 
     /// The share of a row's uncertainty that the committed rows leave.
     pub(crate) fn share_left(&self, row: usize) -> f64 {
         let shares = self.beliefs.iter().flatten().map(|belief| belief.share_left(row));
+        let shares = shares.chain(
+            self.class_beliefs.iter().map(|belief| belief.errors[row] / belief.first_errors[row]),
+        );
         shares.clone().sum::<f64>() / shares.count().max(1) as f64
     }
 
@@ -207,7 +241,10 @@ impl<'a> Outlook<'a> {
             };
             (holders.len()..rows.len()).any(|own| {
                 rng.random_bool(self.success[rows[own]].clamp(0.0, 1.0))
-                    && self.goals.iter().all(|goal| goal.wish.allows(value(goal.source, own, draw)))
+                    && self.goals.iter().all(|goal| {
+                        matches!(goal.wish, Wish::Class(_))
+                            || goal.wish.allows(value(goal.source, own, draw))
+                    })
                     && (0..holders.len()).all(|holder| {
                         self.ambitions().any(|goal| {
                             merit(goal, own) > merit(goal, holder) + noise(goal, holder)
@@ -230,4 +267,29 @@ impl<'a> Outlook<'a> {
         };
         (0..self.ambitions().count()).map(span).collect()
     }
+}
+
+/// Each row's chance of having the `class`. A labelled row is taken at its word.
+fn class_chances(
+    models: &Models,
+    target: usize,
+    results: &Results,
+    class: usize,
+) -> Result<Vec<f64>, Error> {
+    // Laplace's rule of succession, until there are two classes to tell apart.
+    let found = results.votes().filter(|vote| vote.1 == class).count();
+    let mut chances =
+        vec![(found + 1) as f64 / (results.votes().count() + 2) as f64; results.rows()];
+    if let Some(classifier) = models.class_fit(target).map(|fit| fit.classifier())
+        && let (Ok(position), 2..) =
+            (classifier.classes().binary_search(&class), classifier.classes().len())
+    {
+        chances =
+            classifier.probabilities(models.inputs())?.row(position).iter().copied().collect();
+    }
+    for (row, outcome) in results.known().filter(|known| known.1.is_measured()) {
+        chances[row] = outcome.votes().iter().filter(|&&vote| vote == class).count() as f64
+            / outcome.votes().len() as f64;
+    }
+    Ok(chances)
 }

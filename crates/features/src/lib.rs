@@ -3,12 +3,17 @@
 mod channel;
 mod idx;
 mod mfcc;
+mod npy;
 mod sound;
+mod terms;
+mod text;
 
 pub use channel::{Band, Channel};
 pub use idx::Idx;
 pub use mfcc::{CEPSTRA, Mfcc};
+pub use npy::Npy;
 pub use sound::Sound;
+pub use text::TextEncoder;
 
 /// Why a file or a signal was refused.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +36,12 @@ pub enum Error {
     Channels(u16),
     #[error("a sample or a channel setting is NaN, infinite or too large")]
     NotFinite,
+    #[error(
+        "it must be a .npy file with a matrix of floats, one row for each row of the table; {0}"
+    )]
+    NotMatrix(String),
+    #[error(transparent)]
+    Matrix(#[from] fewlabel_linalg::Error),
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

@@ -1,27 +1,29 @@
 //! From a table, a labels file and the options to a campaign.
 
 use crate::campaign::Parts;
+use crate::encoders::Encoders;
 use crate::goals::expression::Symbols;
 use crate::goals::{Brief, GoalRoles};
 use crate::labels::Labels;
-use crate::matching::Keys;
+use crate::matching::{InputNames, Keys};
 use crate::options::given_twice;
 use crate::ranges::{Ranges, RangesFile};
-use crate::table::{self, Column, Inputs, Progress, Sheet};
+use crate::table::{self, Column, Inputs, NoteKind, Place, Progress, Sheet};
 use crate::target::TargetColumn;
 use crate::{Campaign, Error, Options, Outcome, bounds};
 use fewlabel_engine::Results;
+use std::sync::Arc;
 
 impl Campaign {
     /// Reads `sheet`, and any results that are kept apart from it in `labels`. Under ranges, the
     /// sheet may have no rows, or no columns either.
     pub fn new(sheet: Sheet, labels: Option<&Sheet>, options: &Options) -> Result<Self, Error> {
-        Self::assemble(sheet, labels, options, true)
+        Self::assemble(sheet.into(), labels, options, true)
     }
 
     /// Only if it `may_guess` is a goal's column taken as known without being told.
     pub(crate) fn assemble(
-        mut sheet: Sheet,
+        mut sheet: Arc<Sheet>,
         labels: Option<&Sheet>,
         given: &Options,
         may_guess: bool,
@@ -33,12 +35,15 @@ impl Campaign {
         let mut options = given.clone();
         options.targets.clone_from(&roles.targets);
         if let Some(names) = &ranged {
-            sheet =
-                with_columns(sheet, options.roles.id.iter().chain(names).chain(&options.targets))?;
+            let mut tried = with_columns(
+                Arc::unwrap_or_clone(sheet),
+                options.roles.id.iter().chain(names).chain(&options.targets),
+            )?;
             if let Some(labels) = labels {
-                Keys::of(labels, &sheet, Some(names), &options)?
-                    .add_new_rows(labels, &mut sheet, &options)?;
+                Keys::of(labels, &tried, InputNames::Ranged(names), &options)?
+                    .add_new_rows(labels, &mut tried, &options)?;
             }
+            sheet = tried.into();
         } else {
             let is_named = |name: &&String| options.roles.inputs.contains(name);
             options.roles.ignore.extend(Vec::from_iter(
@@ -50,29 +55,50 @@ impl Campaign {
             ));
         }
         let labels = labels
-            .map(|labels| Labels::match_up(labels, &sheet, ranged.as_deref(), &options))
+            .map(|labels| {
+                Labels::match_up(
+                    labels,
+                    &sheet,
+                    ranged.as_deref().map_or(InputNames::Unread, InputNames::Ranged),
+                    &options,
+                )
+            })
             .transpose()?;
         let (targets, results) = read_targets(&sheet, labels.as_ref(), &options)?;
 
         let names = Vec::from_iter(targets.iter().map(|target| target.name.as_str()));
-        let mut inputs = match &file {
-            Some(file) => Inputs::read_declared(
-                &sheet,
-                &names,
-                &file.declared(),
-                options.roles.id.as_deref(),
-                &options.spelling,
-            )?,
-            None => Inputs::read(
-                &sheet,
-                &names,
-                &progress(sheet.rows(), &results),
-                &options.roles,
-                &options.spelling,
-            )?,
+        targets.iter().try_for_each(|target| {
+            target.check_method(&options.chosen_strategy(), options.model)
+        })?;
+        let (mut inputs, encoders) = match &file {
+            Some(_) if !options.text.is_empty() || options.embeddings.is_some() => {
+                let problem = "rows with a text or an embedding cannot be invented";
+                return Err(table::Error::at(
+                    Place::option("ranges"),
+                    NoteKind::BadOption,
+                    problem,
+                )
+                .advise("list the candidates in the table")
+                .into());
+            }
+            Some(file) => (
+                Inputs::read_declared(
+                    &sheet,
+                    &names,
+                    &file.declared(),
+                    options.roles.id.as_deref(),
+                    &options.spelling,
+                )?,
+                Encoders::default(),
+            ),
+            None => {
+                Encoders::read_inputs(&sheet, &names, &progress(sheet.rows(), &results), &options)?
+            }
         };
         inputs.explain_left_out(&roles.known, "known exactly");
-        labels.iter().try_for_each(|labels| labels.keys.check_covers(labels.sheet, &inputs))?;
+        labels
+            .iter()
+            .try_for_each(|labels| labels.keys.check_covers(labels.sheet, &sheet, &inputs))?;
         let mut symbols = Symbols { inputs: inputs.all(), formulas: Vec::new() };
         options.goals.formula.iter().try_for_each(|text| symbols.define(text))?;
         let mut brief = Brief::new(&sheet, &symbols, &targets, &roles, &options)?;
@@ -82,15 +108,18 @@ impl Campaign {
         let results = results.into_iter().map(|results| results.resized(inputs.rows())).collect();
         // What the user said is kept, so that the campaign can be put together again.
         options.roles = given.roles.clone();
-        Ok(Self::of_parts(Parts {
+        let mut campaign = Self::of_parts(Parts {
             sheet,
             inputs,
+            encoders,
             targets,
             results,
             brief,
             ranges: ranges.map(Into::into),
             options,
-        }))
+        });
+        campaign.unplaced = labels.map_or(Vec::new(), |labels| labels.unplaced());
+        Ok(campaign)
     }
 }
 

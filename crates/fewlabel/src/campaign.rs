@@ -2,12 +2,13 @@
 
 use crate::bounds;
 use crate::cache::Cache;
+use crate::encoders::Encoders;
 use crate::goals::Brief;
 use crate::order::Order;
 use crate::predictor::Predictor;
 use crate::ranges::Ranges;
-use crate::sample::{Room, Sample};
-use crate::table::{self, Column, Inputs, Listing, NoteKind, Place, Sheet, quoted};
+use crate::sample::{Aims, Room, Sample};
+use crate::table::{self, Column, Inputs, Listing, NoteKind, Place, Sheet, listed, quoted};
 use crate::target::TargetColumn;
 use crate::wording::counted;
 use crate::{Error, Options, Outcome};
@@ -17,15 +18,18 @@ use std::sync::Arc;
 /// A table of candidates, some of which have been measured.
 ///
 /// Models are fitted when they are first needed, and again only when a result has changed. Every
-/// answer is that of a new campaign on a table with the same results.
+/// answer is that of a new campaign on a table with the same results. A clone shares the table.
 #[derive(Clone, Debug)]
 pub struct Campaign {
-    pub(crate) sheet: Sheet,
+    pub(crate) sheet: Arc<Sheet>,
     pub(crate) inputs: Inputs,
+    pub(crate) encoders: Encoders,
     pub(crate) targets: Vec<TargetColumn>,
     /// For each target: the table's results, with those of the labels file merged in.
     pub(crate) results: Vec<Results>,
-    pub(crate) order: Order,
+    pub(crate) order: Arc<Order>,
+    /// The entries of the labels file whose row is gone, if the options allow any.
+    pub(crate) unplaced: Vec<usize>,
     pub(crate) brief: Brief,
     /// With these, the inputs and the results go on past the sheet, with rows that stand for the space.
     pub(crate) ranges: Option<Arc<Ranges>>,
@@ -36,8 +40,9 @@ pub struct Campaign {
 
 /// What a campaign is made of.
 pub(crate) struct Parts {
-    pub(crate) sheet: Sheet,
+    pub(crate) sheet: Arc<Sheet>,
     pub(crate) inputs: Inputs,
+    pub(crate) encoders: Encoders,
     pub(crate) targets: Vec<TargetColumn>,
     pub(crate) results: Vec<Results>,
     pub(crate) brief: Brief,
@@ -47,7 +52,7 @@ pub(crate) struct Parts {
 
 impl Campaign {
     pub(crate) fn of_parts(parts: Parts) -> Self {
-        let Parts { sheet, mut inputs, targets, results, brief, ranges, options } = parts;
+        let Parts { sheet, mut inputs, encoders, targets, results, brief, ranges, options } = parts;
         let order = Order::by_content(
             &sheet,
             &mut inputs,
@@ -57,9 +62,11 @@ impl Campaign {
         Self {
             sheet,
             inputs,
+            encoders,
             targets,
             results,
-            order,
+            order: order.into(),
+            unplaced: Vec::new(),
             brief,
             ranges,
             options,
@@ -90,8 +97,21 @@ impl Campaign {
             ));
         }
         let readings = outcome.readings();
-        if readings.iter().any(|reading| !reading.number().is_finite())
-            || outcome.is_measured() && readings.is_empty()
+        let classes = self.classes(&self.targets[target].name);
+        let fits = match (&outcome, classes) {
+            (Outcome::Labelled(votes), Some(names)) => {
+                !votes.is_empty() && votes.iter().all(|&class| class < names.len())
+            }
+            (Outcome::Labelled(_), None) | (Outcome::Measured(_), Some(_)) => false,
+            _ => true,
+        };
+        if !fits {
+            return refuse(format!(
+                "{} has no such kind of result or no such class",
+                quoted(&self.targets[target].name)
+            ));
+        } else if readings.iter().any(|reading| !reading.number().is_finite())
+            || outcome == Outcome::Measured(Vec::new())
         {
             return Err(fewlabel_linalg::Error::TargetNotFinite { row }.into());
         }
@@ -102,6 +122,11 @@ impl Campaign {
         Ok(())
     }
 
+    /// The classes of `target`, if it holds any. An [`Outcome`] names one by its position here.
+    pub fn classes(&self, target: &str) -> Option<&[String]> {
+        Some(self.targets.iter().find(|own| own.name == target)?.classes.as_ref()?.names())
+    }
+
     pub(crate) fn set(&mut self, row: usize, target: usize, outcome: Outcome) {
         self.results[target].set(row, outcome);
         self.forget_stale_fits();
@@ -110,18 +135,36 @@ impl Campaign {
     /// Replaces the results that are kept apart from the table. After an error nothing has changed.
     #[cfg(feature = "cli")]
     pub(crate) fn set_labels(&mut self, labels: &Sheet) -> Result<(), Error> {
-        let labels = crate::labels::Labels::match_up(labels, &self.sheet, None, &self.options)?;
-        let results = self
-            .targets
-            .iter_mut()
-            .map(|target| target.results(&self.sheet, Some(&labels), &self.options));
-        let results: Vec<Results> = results.collect::<Result<_, _>>()?;
-        for (target, results) in self.targets.iter().zip(&results) {
-            bounds::check(target, results, &self.sheet)?;
+        let labels = self.match_up(labels)?;
+        let mut targets = self.targets.clone();
+        let mut all = Vec::new();
+        for target in &mut targets {
+            if target.classes.is_some() {
+                target.read_classes(&self.sheet, Some(&labels), &self.options)?;
+            }
+            let results = target.results(&self.sheet, Some(&labels), &self.options)?;
+            bounds::check(target, &results, &self.sheet)?;
+            all.push(results);
         }
-        self.results = results;
+        self.brief.name_classes(&targets, &self.options);
+        (self.targets, self.results) = (targets, all);
+        self.unplaced = labels.unplaced();
         self.forget_stale_fits();
         Ok(())
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn match_up<'a>(
+        &self,
+        labels: &'a Sheet,
+    ) -> Result<crate::labels::Labels<'a>, Error> {
+        let names = Vec::from_iter(self.input_names().into_iter().map(String::from));
+        let inputs = if self.ranges.is_some() {
+            crate::matching::InputNames::Ranged(&names)
+        } else {
+            crate::matching::InputNames::Read(&names)
+        };
+        crate::labels::Labels::match_up(labels, &self.sheet, inputs, &self.options)
     }
 
     fn forget_stale_fits(&mut self) {
@@ -137,12 +180,14 @@ impl Campaign {
     }
 
     pub(crate) fn draw_sample(&self, room: Room) -> Result<Sample, Error> {
-        Sample::draw(&self.inputs, &self.order, &self.results, room, self.seed()).map(|sample| {
-            sample.with_aims(
-                self.targets.iter().map(|target| target.bounds).collect(),
-                !self.brief.goals.is_empty(),
-            )
-        })
+        let aims = Aims {
+            bounds: self.targets.iter().map(|target| target.bounds).collect(),
+            class_targets: (0..self.targets.len())
+                .filter(|&target| self.targets[target].classes.is_some())
+                .collect(),
+            is_seeking: !self.brief.goals.is_empty(),
+        };
+        Sample::draw(&self.inputs, &self.order, &self.results, room, self.seed(), aims)
     }
 
     /// One for each target.
@@ -179,6 +224,13 @@ impl Campaign {
             )
         };
         let targets = self.targets.iter().enumerate().map(target);
+        let classes = self.targets.iter().filter_map(|target| {
+            Some(format!(
+                "Classes of {}: {}.",
+                target.name,
+                listed(target.classes.as_ref()?.names())
+            ))
+        });
         let ranges = self
             .ranges
             .iter()
@@ -186,6 +238,7 @@ impl Campaign {
         describe(&self.sheet, &self.inputs)
             .into_iter()
             .chain(targets)
+            .chain(classes)
             .chain(self.brief.describe(&self.targets))
             .chain(ranges)
             .collect()

@@ -44,6 +44,7 @@ impl Campaign {
         notes.sort_by_key(|note| (note.place.row, note.place.column.clone()));
         for (target, results) in self.targets.iter().zip(&self.results) {
             notes.extend(target.in_table.caution().cloned());
+            notes.extend(target.classes.iter().flat_map(|classes| classes.notes()).cloned());
             notes.extend(bounds::check(target, results, &self.sheet)?);
         }
         notes.extend(self.all_pending_note());
@@ -68,7 +69,16 @@ impl Campaign {
         for (target, predictor) in self.predictors()?.iter().enumerate() {
             let name = &self.targets[target].name;
             let place = Place::file(self.sheet.name()).column(name);
-            if !predictor.is_informed() {
+            if let Some(fit) = predictor.classes() {
+                let text = format!(
+                    "{} has no two different classes yet, so there is no confidence and the inputs play no part.",
+                    quoted(name)
+                );
+                notes.extend(
+                    (fit.classifier().classes().len() < 2)
+                        .then(|| Note::new(NoteKind::Caution, text).at(place.clone())),
+                );
+            } else if !predictor.is_informed() {
                 let text = format!(
                     "{} has no two different results yet, so there are no intervals and the inputs play no part.",
                     quoted(name)
@@ -98,7 +108,12 @@ impl Campaign {
             measured.iter().all(|&row| own.values()[row] == only)
                 && other.values().iter().any(|&value| value != only)
         };
-        let pairs = self.inputs.all().iter().zip(predicted.all()).filter(|_| measured.len() > 2);
+        let pairs = self
+            .inputs
+            .all()
+            .iter()
+            .zip(predicted.all())
+            .filter(|(input, _)| measured.len() > 2 && !input.is_embedded());
         let mut names =
             Vec::from_iter(pairs.filter(is_untried).map(|(input, _)| quoted(input.name())));
         names.sort();

@@ -1,6 +1,6 @@
 //! Options of the form `COL=…`.
 
-use crate::table::{Value, parse_number};
+use crate::table::{Value, folded, parse_number, quoted};
 use fewlabel_engine::Bounds;
 use std::fmt;
 use std::str::FromStr;
@@ -63,5 +63,63 @@ impl FromStr for ColumnValue {
         let parsed = split(text)
             .and_then(|(column, value)| Some(Self { column, value: parse_number(value)? }));
         parsed.ok_or("write COL=VALUE, such as gloss=85")
+    }
+}
+
+/// What a column must be. Parsed from `COL=LO..HI` or `COL=CLASS`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Requirement(pub(crate) Required);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Required {
+    Range(ColumnRange),
+    Class { column: String, class: String },
+}
+
+impl FromStr for Requirement {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(Self(match split(text) {
+            Some((column, class))
+                if !class.is_empty() && !class.contains("..") && !class.starts_with(['<', '>']) =>
+            {
+                Required::Class { column, class: class.into() }
+            }
+            _ => Required::Range(text.parse()?),
+        }))
+    }
+}
+
+/// All the classes of one column. Parsed from `COL=A,B,C`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColumnClasses {
+    pub(crate) column: String,
+    pub(crate) names: Vec<String>,
+}
+
+impl FromStr for ColumnClasses {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let form = "write COL=A,B,C with 2 to 1,000 classes, such as result=pass,fail";
+        // A class such as >=5 holds the sign itself.
+        let (column, list) = text.split_once('=').ok_or(form)?;
+        let names = Vec::from_iter(
+            list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from),
+        );
+        if column.trim().is_empty() || !(2..=1000).contains(&names.len()) {
+            return Err(form.into());
+        }
+        match (1..names.len()).find(|&class| names[..class].contains(&names[class])) {
+            Some(class) => Err(format!("{} is listed twice", quoted(&names[class]))),
+            None => Ok(Self { column: column.trim().into(), names }),
+        }
+    }
+}
+
+impl ColumnClasses {
+    pub(crate) fn is_of(&self, column: &str) -> bool {
+        folded(&self.column) == folded(column)
     }
 }

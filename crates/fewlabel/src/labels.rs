@@ -2,7 +2,7 @@
 //!
 //! The file is a log: a row of the table may have several entries, and they count from the top.
 
-use crate::matching::Keys;
+use crate::matching::{InputNames, Keys};
 use crate::table::{self, Column, NoteKind, Place, Remedy, Sheet, Spelling, Target, quoted};
 use crate::{Error, Options, Outcome};
 use fewlabel_engine::Results;
@@ -21,21 +21,20 @@ pub(crate) enum EnteredAs {
 
 pub(crate) struct Labels<'a> {
     pub(crate) sheet: &'a Sheet,
-    /// For each row here, its row in the table.
-    pub(crate) rows: Vec<usize>,
+    /// For each row here, its row in the table, unless that is gone.
+    pub(crate) rows: Vec<Option<usize>>,
     pub(crate) entered_as: Vec<EnteredAs>,
     pub(crate) keys: Keys,
 }
 
 impl<'a> Labels<'a> {
-    /// `ranged` are the inputs under ranges.
     pub(crate) fn match_up(
         sheet: &'a Sheet,
         table: &Sheet,
-        ranged: Option<&[String]>,
+        inputs: InputNames<'_>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let keys = Keys::of(sheet, table, ranged, options)?;
+        let keys = Keys::of(sheet, table, inputs, options)?;
         let key_columns = if let Keys::Inputs(names) = &keys { names.len() } else { 1 };
         let labels = Self {
             sheet,
@@ -53,6 +52,10 @@ impl<'a> Labels<'a> {
             found.map_err(|error| error.advise("correct its header").remedy(remedy))?;
         }
         Ok(labels)
+    }
+
+    pub(crate) fn unplaced(&self) -> Vec<usize> {
+        (0..self.rows.len()).filter(|&entry| self.rows[entry].is_none()).collect()
     }
 
     pub(crate) fn column(&self, name: &str) -> Option<&'a Column> {
@@ -76,16 +79,15 @@ impl<'a> Labels<'a> {
         Ok(self.column(name).map(read).transpose()?)
     }
 
-    /// Adds this file's results for the target `name` to those of `table`.
+    /// Adds the results that are `here` for the target `name` to those of `table`.
     pub(crate) fn merge_into(
         &self,
         results: &mut Results,
         unit: &mut String,
         name: &str,
         table: &Sheet,
-        spelling: &Spelling,
+        here: &Target,
     ) -> Result<(), Error> {
-        let Some(here) = self.target(name, spelling)? else { return Ok(()) };
         if unit.is_empty() {
             *unit = here.unit().into();
         } else if !here.unit().is_empty() && here.unit() != unit {
@@ -105,16 +107,16 @@ impl<'a> Labels<'a> {
         }
         let mut in_table = results.clone();
         for (entry, outcome) in here.results().known() {
-            let row = self.rows[entry];
+            let Some(row) = self.rows[entry] else { continue };
             let known = results.get(row);
-            let copied = in_table.get(row).readings();
+            let copied = in_table.get(row);
             match self.entered_as[entry] {
                 EnteredAs::Correction => {
                     in_table.set(row, Outcome::Open);
                     results.set(row, outcome.clone());
                 }
-                EnteredAs::Unsaid if !copied.is_empty() => {
-                    if !outcome.readings().iter().all(|reading| copied.contains(reading)) {
+                EnteredAs::Unsaid if copied.is_measured() => {
+                    if !copied.includes(outcome) {
                         return Err(self
                             .conflict(entry, name, table)
                             .remedy(Remedy::by_hand(format!(
@@ -123,10 +125,7 @@ impl<'a> Labels<'a> {
                             .into());
                     }
                 }
-                _ if outcome.is_measured() => results.set(
-                    row,
-                    Outcome::of_readings([known.readings(), outcome.readings()].concat()),
-                ),
+                _ if outcome.is_measured() => results.set(row, known.repeated(outcome)),
                 _ if stage(outcome) > stage(known) => results.set(row, outcome.clone()),
                 _ => {}
             }
@@ -137,7 +136,7 @@ impl<'a> Labels<'a> {
     /// The error for a cell that the table holds too, with another value.
     pub(crate) fn conflict(&self, entry: usize, name: &str, table: &Sheet) -> table::Error {
         let position = |sheet: &Sheet| sheet.position(name).unwrap_or(0);
-        let row = self.rows[entry];
+        let row = self.rows[entry].unwrap_or(0);
         let there = quoted(table.columns()[position(table)].get(row));
         let problem =
             format!("differs from {there} in {}, row {}", table.name(), table.row_number(row));
@@ -153,7 +152,7 @@ fn stage(outcome: &Outcome) -> usize {
         Outcome::Open => 0,
         Outcome::Pending => 1,
         Outcome::Skipped => 2,
-        Outcome::Measured(_) => 4,
+        Outcome::Measured(_) | Outcome::Labelled(_) => 4,
         _ => 3,
     }
 }

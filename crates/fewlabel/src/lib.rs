@@ -5,10 +5,12 @@ mod bounds;
 mod cache;
 mod campaign;
 mod cautions;
+mod classes;
 mod classify;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod column_values;
+mod encoders;
 mod example;
 mod figures;
 mod goals;
@@ -31,8 +33,9 @@ mod verdict;
 mod wording;
 
 pub use campaign::Campaign;
+pub use classes::{ClassCount, ClassStatus, ClassValidation, DoubtfulLabel};
 pub use classify::Classifier;
-pub use column_values::{ColumnRange, ColumnValue};
+pub use column_values::{ColumnClasses, ColumnRange, ColumnValue, Requirement};
 pub use example::Example;
 pub use fewlabel_alr_strategies::{Cell, Level, Model, Strategy};
 pub use fewlabel_engine::{Outcome, Reading};

@@ -4,7 +4,8 @@
 //! and the key in a settings file all come from here. See [`Keywords`](crate::table::Keywords).
 
 use crate::table::{Error, Layout, NoteKind, Place, Roles, Spelling, quoted};
-use crate::{ColumnRange, Goals, Model, Strategy};
+use crate::{ColumnClasses, ColumnRange, Goals, Model, Strategy};
+use std::path::PathBuf;
 
 /// How to read a table, and how to learn from it.
 #[derive(Clone, Debug, clap::Args)]
@@ -17,12 +18,24 @@ pub struct Options {
     /// The target has no column yet, so every row is open.
     #[arg(long)]
     pub new_target: bool,
+    /// A target of classes, and all of them. It is needed for numbered classes, and before two have been seen.
+    #[arg(long, value_name = "COL=A,B,C")]
+    pub classes: Vec<ColumnClasses>,
     /// What is wanted of a row, and which rows there may be.
     #[command(flatten)]
     pub goals: Goals,
     /// What the other columns are for.
     #[command(flatten)]
     pub roles: Roles,
+    /// A column of free text to learn from, in any script; may be repeated.
+    #[arg(long, value_name = "COL", help_heading = "Columns")]
+    pub text: Vec<String>,
+    /// A .npy file with one vector for each row of the table, as further inputs.
+    #[arg(long, value_name = "FILE", help_heading = "Columns")]
+    pub embeddings: Option<PathBuf>,
+    /// The same for the other table.
+    #[arg(long, value_name = "FILE", help_heading = "Columns")]
+    pub on_embeddings: Option<PathBuf>,
     /// How rows are picked. The default is `variance-reduction`, or `rd-emcm` for ridge.
     #[arg(skip)]
     pub strategy: Option<Strategy>,
@@ -41,6 +54,9 @@ pub struct Options {
     /// In predictions, a measured row gets the model's estimate in place of its own value.
     #[arg(long, help_heading = "Results")]
     pub fitted: bool,
+    /// Whether an entry of the labels file may name a row that is gone. The page lets the user place it.
+    #[arg(skip)]
+    pub(crate) allows_unplaced: bool,
     /// Where the table is in its file.
     #[command(flatten)]
     pub layout: Layout,
@@ -62,13 +78,18 @@ impl Options {
             .iter()
             .map(String::as_str)
             .chain(self.goals.columns())
+            .chain(self.classes.iter().map(|classes| classes.column.as_str()))
+            .chain(self.text.iter().map(String::as_str))
             .chain(self.roles.id.as_deref())
             .collect()
     }
 
     /// An error unless there is something to measure.
     pub(crate) fn check_targets(&self) -> Result<(), Error> {
-        if self.targets.is_empty() && self.goals.columns().next().is_none() {
+        if self.targets.is_empty()
+            && self.classes.is_empty()
+            && self.goals.columns().next().is_none()
+        {
             return Err(Error::at(
                 Place::option("target"),
                 NoteKind::BadOption,

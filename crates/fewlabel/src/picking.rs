@@ -78,8 +78,13 @@ impl Campaign {
             let mut numbers = results.readings().map(|(_, reading)| reading.number());
             numbers.next().is_some_and(|first| numbers.any(|number| number != first))
         };
-        targets().any(differ)
-            && targets().all(|results| results.readings().next().is_some())
+        let has_two_classes = |results: &Results| {
+            results
+                .votes()
+                .any(|vote| results.votes().next().is_some_and(|first| first.1 != vote.1))
+        };
+        targets().any(|results| differ(results) || has_two_classes(results))
+            && targets().all(|results| results.counts().measured > 0)
             && Results::rows_where(&self.results, Outcome::is_measured).len() >= FEWEST_TO_SEEK
     }
 

@@ -1,6 +1,7 @@
 //! A value, an interval and a measure of trust for every row.
 
 use crate::campaign::row_numbers;
+use crate::classes::ClassColumns;
 use crate::predictor::Predictor;
 use crate::table::{
     self, Column, Inputs, Listing, Note, NoteKind, Place, Remedy, Sheet, Value, quoted,
@@ -24,7 +25,8 @@ struct Estimates {
 
 impl Campaign {
     /// `row`, the table's own columns, `_predicted`, `_low` and `_high` for each target, `trust`,
-    /// `trust_reason` and, once a run has failed, `success_chance`. A measured row gets its own value.
+    /// `trust_reason` and, once a run has failed, `success_chance`. A measured row gets its own value. A
+    /// target of classes has `_predicted`, `_confidence` and `_difficulty`.
     pub fn predict(&self, level: Level) -> Result<Listing<'_>, Error> {
         let rows = Vec::from_iter(0..self.sheet.rows());
         let results =
@@ -44,7 +46,7 @@ impl Campaign {
 
     /// The same for the rows of another sheet, whose columns are matched by name.
     pub fn predict_on<'a>(&self, other: &'a Sheet, level: Level) -> Result<Listing<'a>, Error> {
-        let inputs = self.inputs.read_from(other, &self.options.spelling)?;
+        let inputs = self.encoders.read_like(&self.inputs, other, &self.options)?;
         let rows = Vec::from_iter(0..other.rows());
         let (columns, notes) = self.predictions(
             &inputs,
@@ -98,16 +100,42 @@ impl Campaign {
         let predictors = self.predictors()?;
         let coverage = Coverage::of(self)?;
         let mut estimates = Vec::from_iter(self.targets.iter().map(Estimates::new));
+        let sample = self.sample()?;
+        let of_classes = |(target, predictor): (&TargetColumn, &Predictor)| {
+            predictor.classes().map(|fit| ClassColumns::new(target, fit, &sample)).transpose()
+        };
+        let mut classes: Vec<Option<ClassColumns>> =
+            self.targets.iter().zip(&*predictors).map(of_classes).collect::<Result<_, _>>()?;
         let [mut trust, mut reasons] = ["trust", "trust_reason"].map(|name| Column::new(name, []));
         let mut chances = Vec::new();
+        let most_classes = self
+            .targets
+            .iter()
+            .filter_map(|target| Some(target.classes.as_ref()?.names().len()))
+            .max()
+            .unwrap_or(0);
         let mut outside = 0;
-        for chunk in Vec::from_iter(0..results[0].rows()).chunks(CHUNK_NUMBERS / inputs.width()) {
+        for chunk in Vec::from_iter(0..results[0].rows())
+            .chunks(CHUNK_NUMBERS / (inputs.width() + most_classes))
+        {
             let x = inputs.matrix(chunk);
             let predictions = predictors
                 .iter()
                 .map(|predictor| predictor.predict(x.as_ref(), level))
                 .collect::<Result<Vec<_>, _>>()?;
             for (target, estimates) in estimates.iter_mut().enumerate() {
+                if let (Some(columns), Some(fit)) =
+                    (&mut classes[target], predictors[target].classes())
+                {
+                    columns.extend(
+                        fit,
+                        x.as_ref(),
+                        chunk,
+                        &results[target],
+                        self.options.fitted,
+                    )?;
+                    continue;
+                }
                 for (&row, &prediction) in chunk.iter().zip(&predictions[target]) {
                     estimates.push(
                         &predictors[target],
@@ -147,7 +175,8 @@ impl Campaign {
         Ok((
             estimates
                 .into_iter()
-                .flat_map(|own| own.columns)
+                .zip(classes)
+                .flat_map(|(own, classes)| classes.map_or(own.columns, |classes| classes.columns))
                 .chain([trust, reasons])
                 .chain(chances)
                 .collect(),

@@ -1,16 +1,17 @@
-//! What predicts one target: the Gaussian process, or ridge in its place.
+//! What predicts one target: the Gaussian process, ridge in its place, or the model of classes.
 
+use crate::classes::likeliest;
 use crate::sample::Sample;
 use crate::{Error, Level, Model, Reading};
 use faer::{Mat, MatRef};
 use fewlabel_alr_strategies::{Fitted, Prediction};
-use fewlabel_engine::{Bounds, Fit, Models, Results};
+use fewlabel_engine::{Bounds, ClassFit, Fit, Models, Results};
 use fewlabel_linalg::Standardiser;
 use std::sync::Arc;
 
 #[derive(Debug)]
 pub(crate) struct Predictor {
-    /// For each reading, its row of the sample. Ridge takes only exact ones.
+    /// For each reading or class given, its row of the sample. Ridge takes only exact ones.
     pub(crate) rows: Vec<usize>,
     pub(crate) readings: Vec<Reading>,
     pub(crate) bounds: Bounds,
@@ -21,6 +22,7 @@ pub(crate) struct Predictor {
 enum Kind {
     Gp(Arc<Fit>),
     Ridge(Fitted, Standardiser),
+    Classes(Arc<ClassFit>),
 }
 
 impl Predictor {
@@ -53,12 +55,22 @@ impl Predictor {
         results: &[Results],
     ) -> Result<Vec<Self>, Error> {
         let fit = |(target, results): (usize, &Results)| {
+            if let Some(fit) = models.as_ref().and_then(|models| models.class_fit(target)) {
+                let rows = fit.votes().iter().map(|vote| vote.0).collect();
+                return Ok(Self {
+                    rows,
+                    readings: Vec::new(),
+                    bounds: Bounds::NONE,
+                    kind: Kind::Classes(fit.clone()),
+                });
+            }
             let usable = results
                 .readings()
                 .filter(|(_, reading)| models.is_some() || reading.exact().is_some());
             let (rows, readings): (Vec<usize>, Vec<Reading>) = usable.unzip();
             let labels = Vec::from_iter(readings.iter().map(|reading| reading.number()));
-            let bounds = sample.bounds[target].unwrap_or_else(|| Bounds::assumed_for(&readings));
+            let bounds =
+                sample.aims.bounds[target].unwrap_or_else(|| Bounds::assumed_for(&readings));
             let kind = match &models {
                 Some(models) => Kind::Gp(models.fit(target).clone()),
                 None => Kind::Ridge(
@@ -71,7 +83,11 @@ impl Predictor {
         results.iter().enumerate().map(fit).collect()
     }
 
-    /// Takes rows in the inputs' own units.
+    pub(crate) fn classes(&self) -> Option<&ClassFit> {
+        if let Kind::Classes(fit) = &self.kind { Some(fit) } else { None }
+    }
+
+    /// Takes rows in the inputs' own units. Classes have no number to predict.
     pub(crate) fn predict(
         &self,
         x: MatRef<'_, f64>,
@@ -79,6 +95,7 @@ impl Predictor {
     ) -> Result<Vec<Prediction>, Error> {
         Ok(match &self.kind {
             Kind::Gp(fit) => fit.gp().predict(x, level)?,
+            Kind::Classes(_) => vec![Prediction::guess(0.0); x.nrows()],
             Kind::Ridge(ridge, standardiser) => ridge
                 .predict(standardised(standardiser, x).as_ref(), level)?
                 .into_iter()
@@ -103,9 +120,13 @@ impl Predictor {
         exact.filter(|(position, _)| !self.set_aside().contains(position))
     }
 
-    /// The values alone, which are cheaper.
+    /// The values alone, which are cheaper; or the position of each row's class.
     pub(crate) fn values(&self, x: MatRef<'_, f64>) -> Result<Vec<f64>, Error> {
         Ok(match &self.kind {
+            Kind::Classes(fit) => likeliest(fit, x)?
+                .iter()
+                .map(|guess| guess.map_or(f64::NAN, |guess| guess.class as f64))
+                .collect(),
             Kind::Gp(_) => self
                 .predict(x, Level::default())?
                 .iter()
@@ -123,6 +144,7 @@ impl Predictor {
     pub(crate) fn leave_one_out(&self, level: Level) -> Result<Vec<Prediction>, Error> {
         Ok(match &self.kind {
             Kind::Gp(fit) => fit.gp().leave_one_out(level)?,
+            Kind::Classes(_) => Vec::new(),
             Kind::Ridge(ridge, _) => ridge.leave_one_out(level)?,
         })
     }
@@ -132,7 +154,7 @@ impl Predictor {
         if let Kind::Gp(fit) = &self.kind { fit.gp().set_aside() } else { &[] }
     }
 
-    /// Whether there are two different labels.
+    /// Whether there are two different numbers among the labels.
     pub(crate) fn is_informed(&self) -> bool {
         self.readings.iter().any(|reading| reading.number() != self.readings[0].number())
     }

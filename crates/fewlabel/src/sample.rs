@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::cache::Cache;
 use crate::order::Order;
-use crate::table::Inputs;
+use crate::table::{Input, Inputs};
 use faer::{Mat, MatRef};
 use fewlabel_alr_strategies::{Pool, Settings};
 use fewlabel_engine::{Bounds, Domain, Models, Outcome, Results, Seed};
@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 /// A wide table gets fewer rows, so that the matrix stays near 130 MB.
 const MOST_NUMBERS: usize = 16_000_000;
+const MOST_EMBEDDED_NUMBERS: usize = 1_600_000;
 const LEAST_OPEN_ROWS: usize = 2000;
 /// Rows × columns × clusters, summed over the k-means starts of one pick.
 const CLUSTERING_WORK: usize = 30_000_000;
@@ -35,8 +36,20 @@ impl Room {
     }
 
     pub(crate) fn rows(self, inputs: &Inputs) -> usize {
-        (MOST_NUMBERS / inputs.width()).clamp(LEAST_OPEN_ROWS, self.most).max(self.least)
+        let has_embedding = inputs.all().last().is_some_and(Input::is_embedded);
+        (if has_embedding { MOST_EMBEDDED_NUMBERS } else { MOST_NUMBERS } / inputs.width())
+            .clamp(LEAST_OPEN_ROWS, self.most)
+            .max(self.least)
     }
+}
+
+/// What the models are for.
+#[derive(Debug)]
+pub(crate) struct Aims {
+    /// For each target.
+    pub(crate) bounds: Vec<Option<Bounds>>,
+    pub(crate) class_targets: Vec<usize>,
+    pub(crate) is_seeking: bool,
 }
 
 /// Every row of which something is known, and open rows.
@@ -51,9 +64,7 @@ pub(crate) struct Sample {
     skipped: Vec<usize>,
     /// Round the columns that have far values.
     pub(crate) fences: Vec<Fence>,
-    /// For each target.
-    pub(crate) bounds: Vec<Option<Bounds>>,
-    is_seeking: bool,
+    pub(crate) aims: Aims,
     x: Arc<Mat<f64>>,
     domain: Domain,
     /// The same rows, standardised.
@@ -70,6 +81,7 @@ impl Sample {
         results: &[Results],
         room: Room,
         seed: Seed,
+        aims: Aims,
     ) -> Result<Self, Error> {
         let room = room.rows(inputs);
         let mut is_taken = vec![false; results[0].rows()];
@@ -94,7 +106,8 @@ impl Sample {
         }
         let rows = Vec::from_iter(order.rows().filter(|&row| is_taken[row]));
         let x = inputs.matrix(&rows);
-        let fences = Fence::find_all(x.as_ref());
+        let domain = inputs.domain();
+        let fences = Fence::find_all(x.subcols(0, domain.typed_width()));
         let fenced = (!fences.is_empty()).then(|| {
             // A measured row may show that its far value is real.
             let measured = inputs.matrix(&Results::rows_where(results, Outcome::is_measured));
@@ -113,19 +126,13 @@ impl Sample {
             is_whole: is_taken.len() <= room,
             skipped,
             fences,
-            bounds: Vec::new(),
-            is_seeking: false,
+            aims,
             x: x.into(),
-            domain: inputs.domain(),
+            domain,
             pool,
             standardiser,
             models: Cache::default(),
         })
-    }
-
-    /// Says what the models are for.
-    pub(crate) fn with_aims(self, bounds: Vec<Option<Bounds>>, is_seeking: bool) -> Self {
-        Self { bounds, is_seeking, ..self }
     }
 
     /// Whether a sample drawn for `results` would be this one.
@@ -164,10 +171,12 @@ impl Sample {
     /// The models as they were last fitted, if ever.
     pub(crate) fn latest_models(&self) -> Result<Models, Error> {
         Ok(Models::clone(&*self.models.get_or_compute(|| {
-            Models::new(&self.domain, self.x.clone()).map(|models| {
-                if self.is_seeking { models.for_seeking() } else { models }
-                    .with_bounds(self.bounds.clone())
-            })
+            let models = Models::new(&self.domain, self.x.clone())?
+                .with_classes(&self.domain, self.aims.class_targets.clone())?;
+            Ok::<_, Error>(
+                if self.aims.is_seeking { models.for_seeking() } else { models }
+                    .with_bounds(self.aims.bounds.clone()),
+            )
         })?))
     }
 }

@@ -31,6 +31,8 @@ pub struct Design {
     chances: Vec<f64>,
     /// These steer the gains. They are too rough to enter the errors.
     misfits: Vec<f64>,
+    /// A further factor on each row's gain.
+    priorities: Vec<f64>,
     /// How many rows of the pool each reference row stands for.
     share: f64,
 }
@@ -40,18 +42,17 @@ impl Design {
     pub fn new(gp: &Gp, x: MatRef<'_, f64>, reference: usize, pool: usize) -> Result<Self, Error> {
         gp.space.check(x)?;
         let member = &gp.members[0];
-        let reference = reference.min(x.nrows());
         let posterior = &member.posteriors[0];
-        let kernel = posterior.kernel.clone();
+        let kernel = &posterior.kernel;
         let rows = kernel.weigh(&member.view.embed(x));
         let with_labels = posterior.covariances(&rows);
-        let (explained, variances) = posterior.explain(&rows, &with_labels);
+        let design = Self::even(posterior, rows, &with_labels, reference, pool);
         let instrument = Bounds::of_instrument(&gp.used.readings);
         let [low, high] = [instrument.low(), instrument.high()]
             .map(|end| if end.is_finite() { member.warp.apply(end) } else { end });
         let mut slopes = Vec::new();
         let mut chances = Vec::new();
-        for (&mean, variance) in (&with_labels * &posterior.weights).iter().zip(&variances) {
+        for (&mean, variance) in (&with_labels * &posterior.weights).iter().zip(&design.variances) {
             let variance = ((variance + kernel.noise) * posterior.scale()).max(1e-12);
             slopes.push(member.warp.slope(Moments { mean: mean.clamp(low, high), variance }));
             chances.push(if instrument == Bounds::NONE {
@@ -61,7 +62,37 @@ impl Design {
                     - normal_cdf((low - mean) / variance.sqrt())
             });
         }
-        let misfits = local_misfits(posterior, &rows);
+        let misfits = local_misfits(posterior, &design.rows);
+        Ok(Self { slopes, chances, misfits, ..design })
+    }
+
+    /// For a model of classes, where a row counts by how much its class is in doubt.
+    pub(crate) fn of_doubts(
+        posterior: &Posterior,
+        rows: Weighted,
+        doubts: Vec<f64>,
+        reference: usize,
+        pool: usize,
+    ) -> Self {
+        let with_labels = posterior.covariances(&rows);
+        Self {
+            slopes: doubts.iter().map(|doubt| doubt.sqrt()).collect(),
+            priorities: doubts,
+            ..Self::even(posterior, rows, &with_labels, reference, pool)
+        }
+    }
+
+    /// A design in which every row counts the same.
+    fn even(
+        posterior: &Posterior,
+        rows: Weighted,
+        with_labels: &Mat<f64>,
+        reference: usize,
+        pool: usize,
+    ) -> Self {
+        let kernel = posterior.kernel.clone();
+        let (explained, variances) = posterior.explain(&rows, with_labels);
+        let reference = reference.min(variances.len());
         let mut covariance = kernel.between(&rows, &rows, 0..reference);
         matmul(
             &mut covariance,
@@ -72,7 +103,19 @@ impl Design {
             Par::Seq,
         );
         let share = pool as f64 / reference.max(1) as f64;
-        Ok(Self { kernel, rows, explained, covariance, variances, slopes, chances, misfits, share })
+        let [slopes, chances, misfits, priorities] = [(); 4].map(|()| vec![1.0; variances.len()]);
+        Self {
+            kernel,
+            rows,
+            explained,
+            covariance,
+            variances,
+            slopes,
+            chances,
+            misfits,
+            priorities,
+            share,
+        }
     }
 
     /// Takes each row's chance that a run gives any result.
@@ -115,6 +158,8 @@ impl Design {
                 (chance * self.share * sum / (variance + self.kernel.noise) + own)
                     * chance.powf(CAUTION)
             })
+            .zip(&self.priorities)
+            .map(|(gain, priority)| gain * priority)
             .collect()
     }
 

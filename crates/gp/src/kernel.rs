@@ -18,6 +18,7 @@ const CONSTANT: f64 = 10.0;
 /// A kernel with its hyperparameters set.
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {
+    pub(crate) constant: f64,
     pub(crate) linear: f64,
     pub(crate) smooth: f64,
     pub(crate) rough: f64,
@@ -25,6 +26,16 @@ pub(crate) struct Kernel {
     pub(crate) noise: f64,
     coordinate_weights: Vec<f64>,
     wave_weights: Vec<f64>,
+}
+
+/// The variances a, b, h and c of a kernel's parts, and g.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub(crate) linear: f64,
+    pub(crate) smooth: f64,
+    pub(crate) rough: f64,
+    pub(crate) waves: f64,
+    pub(crate) inverse_length: f64,
 }
 
 /// Rows as one kernel sees them: u, √c·φ and ‖u‖².
@@ -42,6 +53,7 @@ impl Kernel {
             view.inputs.iter().map(|&input| relevances[input]).collect();
         let curves = parameters[CURVES].sqrt();
         Self {
+            constant: CONSTANT,
             linear: parameters[LINEAR],
             smooth: parameters[SMOOTH],
             rough: parameters[ROUGH],
@@ -54,6 +66,24 @@ impl Kernel {
                 .collect(),
             coordinate_weights,
         }
+    }
+
+    /// A kernel in which every input counts the same. Each of its `waves` features has the same weight.
+    pub(crate) fn isotropic(shape: Shape, noise: f64, waves: usize) -> Self {
+        Self {
+            constant: CONSTANT,
+            linear: shape.linear,
+            smooth: shape.smooth,
+            rough: shape.rough,
+            inverse_squared_length: shape.inverse_length.powi(2),
+            noise,
+            coordinate_weights: Vec::new(),
+            wave_weights: vec![shape.waves.sqrt(); waves],
+        }
+    }
+
+    pub(crate) fn has_relevances(&self) -> bool {
+        !self.coordinate_weights.is_empty()
     }
 
     pub(crate) fn weigh(&self, rows: &Embedded) -> Weighted {
@@ -80,7 +110,7 @@ impl Kernel {
             product(a.as_ref(), b.subrows(columns.start, columns.len()).transpose())
         };
         let (dots, mut covariance) = (dot(&a.coordinates, &b.coordinates), dot(&a.waves, &b.waves));
-        let Self { linear, smooth, rough, inverse_squared_length, .. } = *self;
+        let Self { constant, linear, smooth, rough, inverse_squared_length, .. } = *self;
         vectorised(
             #[inline(always)]
             || {
@@ -90,7 +120,7 @@ impl Kernel {
                     {
                         let correlation =
                             matern(inverse_squared_length * (norm + other - 2.0 * dot));
-                        *value += CONSTANT
+                        *value += constant
                             + linear * dot
                             + smooth * correlation.smooth
                             + rough * correlation.rough;
@@ -112,7 +142,9 @@ impl Kernel {
     pub(crate) fn variances(&self, rows: &Weighted) -> Vec<f64> {
         let norms = squared_row_norms(&rows.waves).into_iter().zip(&rows.squared_norms);
         norms
-            .map(|(waves, norm)| CONSTANT + self.linear * norm + self.smooth + self.rough + waves)
+            .map(|(waves, norm)| {
+                self.constant + self.linear * norm + self.smooth + self.rough + waves
+            })
             .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod belief;
 mod censoring;
+mod classes;
 mod columns;
 mod design;
 mod evidence;
@@ -24,6 +25,7 @@ mod view;
 mod warp;
 
 pub use belief::{Belief, Side};
+pub use classes::{ClassSpace, GpClassifier};
 pub use columns::guess_domain;
 pub use design::Design;
 pub use faer;
@@ -33,3 +35,12 @@ pub use fewlabel_stats::{Level, Prediction};
 pub use model::Gp;
 pub use space::Space;
 pub use training::Task;
+
+#[doc(hidden)]
+pub fn knob(name: &str, default: f64) -> f64 {
+    static K: std::sync::LazyLock<String> =
+        std::sync::LazyLock::new(|| std::env::var("K").unwrap_or_default());
+    K.split(',')
+        .find_map(|p| p.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
+        .unwrap_or(default)
+}

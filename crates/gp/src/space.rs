@@ -33,14 +33,14 @@ impl Space {
     pub fn of(domain: &Domain, pool: MatRef<'_, f64>) -> Result<Self, Error> {
         Error::check_count("columns", domain.width(), pool.ncols())?;
         check_matrix(pool)?;
-        let fences = Fence::find_all(pool);
+        let fences = Fence::find_all(pool.subcols(0, domain.typed_width()));
         let fenced = (!fences.is_empty()).then(|| Fence::draw_in(&fences, pool));
         let pool = fenced.as_ref().map_or(pool, |fenced| fenced.as_ref());
         let sample = select_rows(
             pool,
             &Vec::from_iter((0..pool.nrows()).step_by(pool.nrows().div_ceil(SAMPLE_ROWS))),
         );
-        let mut views = if domain.inputs().iter().any(|input| input.kind() == Kind::Spectrum) {
+        let mut views = if domain.has(Kind::Spectrum) {
             spectral_views(domain, sample.as_ref())?
         } else {
             ordinary_views(domain, pool, sample.as_ref())?
@@ -87,6 +87,10 @@ fn ordinary_views(
 ) -> Result<Vec<View>, Error> {
     let standardiser = Arc::new(Standardiser::fit(pool)?);
     let plain = Map::Plain(standardiser.clone());
+    if domain.has(Kind::Embedding) {
+        let curved = View::of_inputs(domain, pool, &standardiser, plain);
+        return Ok(vec![curved.clone(), curved.straightened()]);
+    }
     let maps = [plain.clone()].into_iter().chain(Map::bent(&standardiser, sample)?);
     let mut views =
         Vec::from_iter(maps.map(|map| View::of_inputs(domain, pool, &standardiser, map)));

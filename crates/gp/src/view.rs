@@ -106,19 +106,20 @@ impl View {
         let count = domain.inputs().len();
         for (input, described) in domain.inputs().iter().enumerate() {
             let columns = described.columns();
-            // Undoing the standardising of levels keeps a rare one from lying far from the rest.
-            let deviation = |j| {
-                if described.kind() == Kind::Category {
-                    two_valued_deviation(pool, standardiser, j)
-                } else {
-                    1.0
-                }
+            // Undoing the standardising keeps a rare level from lying far from the rest, and an
+            // embedding's weak directions weak.
+            let deviation = |j| match described.kind() {
+                Kind::Category => two_valued_deviation(pool, standardiser, j),
+                Kind::Embedding => standardiser.deviation(j),
+                _ => 1.0,
             };
             let variance: f64 = columns.clone().map(|j| deviation(j).powi(2)).sum();
             let norm = (variance * count as f64).sqrt().max(f64::MIN_POSITIVE);
             view.scales.extend(columns.clone().map(|j| deviation(j) / norm));
             view.inputs.extend(columns.clone().map(|_| input));
-            if count <= MOST_CURVED_INPUTS && columns::high_rows(pool.col(columns.start)).is_none()
+            if count <= MOST_CURVED_INPUTS
+                && described.kind() != Kind::Embedding
+                && columns::high_rows(pool.col(columns.start)).is_none()
             {
                 view.curved.push(columns.start);
             }
@@ -164,6 +165,35 @@ impl View {
         let others = spectra.other_inputs();
         view.scales.extend(others.iter().map(|_| (0.1 / others.len() as f64).sqrt()));
         view.inputs.extend(others.iter().map(|input| input + 1));
+        view
+    }
+
+    /// The same coordinates, with no curves.
+    pub(crate) fn without_curves(&self) -> Self {
+        Self { curved: Vec::new(), ..self.clone() }
+    }
+
+    /// The same coordinates, under a straight line.
+    pub(crate) fn straightened(&self) -> Self {
+        Self { inputs: Vec::new(), priors: Priors::LINE, ..self.without_curves() }
+    }
+
+    /// The same with equal ranges for the `columns`, in place of equal deviations. A column that is
+    /// nearly always 0 then counts for little. Their total variance in the `sample` stays.
+    pub(crate) fn by_range(&self, columns: &[usize], sample: MatRef<'_, f64>) -> Self {
+        let x = self.embed(sample).coordinates;
+        let share_of_range = |&j: &usize| {
+            let range = x.col(j).max().unwrap_or(0.0) - x.col(j).min().unwrap_or(0.0);
+            if range > 0.0 { self.scales[j] / range } else { 0.0 }
+        };
+        let shares = Vec::from_iter(columns.iter().map(share_of_range));
+        let typical =
+            (shares.iter().map(|share| share * share).sum::<f64>() / shares.len() as f64).sqrt();
+        let mut view = self.clone();
+        columns
+            .iter()
+            .zip(shares)
+            .for_each(|(&j, share)| view.scales[j] *= share / typical.max(f64::MIN_POSITIVE));
         view
     }
 

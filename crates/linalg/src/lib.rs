@@ -10,6 +10,7 @@ mod leverage;
 mod pca;
 mod real;
 mod ridge;
+mod sparse;
 mod standardise;
 
 pub use codebook::{Codebook, Nearest};
@@ -22,6 +23,7 @@ pub use leverage::Leverage;
 pub use pca::Pca;
 pub use real::Real;
 pub use ridge::{Penalty, Ridge};
+pub use sparse::{Eigenpairs, Sparse};
 pub use standardise::Standardiser;
 
 /// Why a matrix or a parameter was refused.

@@ -8,7 +8,7 @@ use fewlabel_clustering::{KMeans, Seed};
 use fewlabel_ensemble::{
     Boosting, Classifier, Difficulty, Labels, Loss, Patterns, ProbabilityMap, Vq, VqClassifier,
 };
-use fewlabel_gp::Space;
+use fewlabel_gp::{ClassSpace, Space, guess_domain};
 use fewlabel_linalg::Codebook;
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -90,6 +90,36 @@ impl Gp {
             [all[i].value, all[i].deviation, all[i].low, all[i].high][part]
         });
         to_array(py, parts.as_ref())
+    }
+}
+
+#[pyclass(frozen, module = "fewlabel._native")]
+pub(crate) struct GpClassifier(fewlabel_gp::GpClassifier);
+
+#[pymethods]
+impl GpClassifier {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        pool: PyReadonlyArray2<'_, f64>,
+        x: PyReadonlyArray2<'_, f64>,
+        labels: Vec<usize>,
+    ) -> PyResult<Self> {
+        let (pool, x) = (view(&pool)?, view(&x)?);
+        run(py, 0, || {
+            let domain = guess_domain(pool);
+            let space = ClassSpace::new(&Space::of(&domain, pool)?, &domain, pool)?;
+            Ok(Self(fewlabel_gp::GpClassifier::fit(&space, x, &labels)?))
+        })
+    }
+
+    fn probabilities<'py>(
+        &self,
+        py: Python<'py>,
+        x: PyReadonlyArray2<'_, f64>,
+    ) -> PyResult<Matrix<'py>> {
+        let x = view(&x)?;
+        to_array(py, run(py, 0, || Ok(self.0.probabilities(x)?))?.transpose())
     }
 }
 

@@ -17,7 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::campaign::{Campaign, example, run_command};
     #[pymodule_export]
-    use crate::estimators::{Ensemble, Gp, kmeans, nearest, train_ensemble};
+    use crate::estimators::{Ensemble, Gp, GpClassifier, kmeans, nearest, train_ensemble};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

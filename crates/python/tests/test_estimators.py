@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from fewlabel import ActiveAdaBoostClassifier, GPRegressor, KMeans, VQClassifier
+from fewlabel import ActiveAdaBoostClassifier, GPClassifier, GPRegressor, KMeans, VQClassifier
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(600, 5)) + 3 * RNG.integers(0, 2, size=(600, 5))
@@ -17,7 +17,7 @@ X = RNG.normal(size=(600, 5)) + 3 * RNG.integers(0, 2, size=(600, 5))
 
 @pytest.mark.parametrize(
     "estimator",
-    [KMeans(), KMeans(init="random"), GPRegressor(), VQClassifier(), ActiveAdaBoostClassifier()],
+    [KMeans(), KMeans(init="random"), GPRegressor(), GPClassifier(), VQClassifier(), ActiveAdaBoostClassifier()],
     ids=repr,
 )
 def test_scikit_learns_checks_pass(estimator):
@@ -53,6 +53,12 @@ def test_the_gp_knows_its_error():
     assert error < 0.3
     assert deviations.mean() == pytest.approx(error, rel=0.3)
     assert 0.8 < np.mean((low < y[80:]) & (y[80:] < high)) < 0.98
+
+
+def test_the_classifier_gains_from_unlabelled_rows():
+    digits, classes = load_digits(return_X_y=True)
+    alone, helped = (GPClassifier().fit(digits[:30], classes[:30], pool) for pool in (None, digits))
+    assert helped.score(digits, classes) > alone.score(digits, classes) + 0.05
 
 
 def test_a_search_over_a_pipeline_finds_the_better_setting():

@@ -152,3 +152,15 @@ def test_rows_are_invented_and_judged_without_a_first_frame(convert):
     assert type(new) is type(tried)
     assert (new["b"][0], new["a"][0]) == ("u", pytest.approx(0.5, abs=0.1))
     assert list(fewlabel.best(tried, n=1, **options)["measured"]) == [1, 0]
+
+
+def test_an_array_of_embeddings_serves_a_target_of_classes():
+    rng = np.random.default_rng(0)
+    kinds = rng.integers(3, size=200)
+    vectors = rng.normal(size=(3, 30))[kinds] + 0.3 * rng.normal(size=(200, 30))
+    truth = np.array(["cat", "dog", "hen"])[kinds]
+    frame = pd.DataFrame({"id": range(200), "kind": [*truth[:15], *[None] * 185]})
+    predicted = fewlabel.predict(frame, "kind", embeddings=vectors, quiet=True)
+    assert list(predicted["kind_predicted"]) == list(truth)
+    with pytest.raises(ValueError, match="199 vectors"):
+        fewlabel.predict(frame, "kind", embeddings=vectors[1:], quiet=True)

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod class_list;
 mod column;
 mod dialect;
 mod error;
@@ -16,6 +17,7 @@ mod text;
 mod values;
 mod write;
 
+pub use class_list::ClassList;
 pub use column::{Column, Value};
 pub use dialect::Dialect;
 pub use error::Error;

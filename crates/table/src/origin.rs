@@ -13,5 +13,7 @@ pub(crate) struct Origin {
     /// The numbers of the rows whose formulas give a number from empty cells.
     pub(crate) fed_by_blanks: Vec<usize>,
     /// If each cell is a list of numbers: for each position in the list, every row's number.
-    pub(crate) elements: std::sync::Arc<Vec<Vec<f64>>>,
+    pub(crate) elements: Vec<std::sync::Arc<Vec<f64>>>,
+    /// Whether those lists were attached to the column, to stand for its cells.
+    pub(crate) is_embedded: bool,
 }

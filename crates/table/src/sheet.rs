@@ -170,6 +170,25 @@ impl Sheet {
             .push(self.row_numbers.last().map_or(self.header_row as u32, |&last| last) + 1);
     }
 
+    /// Lets a vector stand for each cell of the column `name` among the inputs. `coordinates` has every
+    /// row's number for each position in the vector. A missing column is added, with empty cells.
+    ///
+    /// # Panics
+    /// If a coordinate is not given for every row.
+    pub fn embed(&mut self, name: &str, coordinates: Vec<Vec<f64>>) {
+        assert!(
+            coordinates.iter().all(|values| values.len() == self.rows()),
+            "every row needs a vector"
+        );
+        let column = self.position(name).unwrap_or_else(|| {
+            self.columns.push(Column::new(name, std::iter::repeat_n(Value::EMPTY, self.rows())));
+            self.columns.len() - 1
+        });
+        let origin = &mut self.columns[column].origin;
+        origin.elements = coordinates.into_iter().map(Into::into).collect();
+        origin.is_embedded = true;
+    }
+
     /// Empties every cell of a column.
     ///
     /// # Panics

@@ -56,13 +56,11 @@ impl Target {
 
     /// A target that has no column yet.
     pub fn open(rows: usize) -> Self {
-        Self {
-            results: Results::new(rows),
-            cells: OnceLock::new(),
-            unit: String::new(),
-            mark: None,
-            caution: None,
-        }
+        Self::of(Results::new(rows))
+    }
+
+    pub(crate) fn of(results: Results) -> Self {
+        Self { results, cells: OnceLock::new(), unit: String::new(), mark: None, caution: None }
     }
 
     /// Reads one answer that was typed for this target: a number, bare or in its unit, or a state.

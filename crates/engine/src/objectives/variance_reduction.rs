@@ -2,6 +2,7 @@
 //!
 //! This is the integrated variance reduction of Cohn, "Neural Network Exploration Using Optimal
 //! Experiment Design" (1996). Both the row and those that it helps count by their chance of giving a result.
+//! For a target of classes, both also count by how much their class is in doubt.
 
 use super::objective::{Objective, Ratings};
 use super::shortlist::{Shortlist, differ_only_in_pending};
@@ -130,9 +131,8 @@ impl Plan {
             .clamp(FEWEST_REFERENCE_ROWS, MOST_REFERENCE_ROWS);
         let target = |(target, results): (usize, &Results)| {
             let counts = results.counts();
-            let gp = models.fit(target).gp();
-            let mut design = Design::new(
-                gp,
+            let mut design = models.design(
+                target,
                 x.as_ref(),
                 reference.min(shortlist.sampled),
                 counts.open + counts.pending,

@@ -3,7 +3,9 @@
 mod training;
 
 use crate::campaign::{describe, row_numbers, sorted_names};
+use crate::encoders::Encoders;
 use crate::labels::Labels;
+use crate::matching::InputNames;
 use crate::order::Order;
 use crate::table::{
     self, Classes, Column, Inputs, Listing, NoteKind, Place, Progress, Sheet, Value,
@@ -23,6 +25,7 @@ const CHUNK_ROWS: usize = 4096;
 pub struct Classifier {
     sheet: Sheet,
     inputs: Inputs,
+    encoders: Encoders,
     options: Options,
     name: String,
     classes: Classes,
@@ -46,7 +49,11 @@ impl Classifier {
         };
         let classes = match labels {
             Some(labels) => Classes::read(
-                &merged(&sheet, &Labels::match_up(labels, &sheet, None, options)?, name)?,
+                &merged(
+                    &sheet,
+                    &Labels::match_up(labels, &sheet, InputNames::Unread, options)?,
+                    name,
+                )?,
                 name,
                 &options.spelling,
             )?,
@@ -60,8 +67,7 @@ impl Classifier {
             (0..sheet.rows())
                 .map(|row| classes.of(row).map_or(Progress::Open, |_| Progress::Measured)),
         );
-        let mut inputs =
-            Inputs::read(&sheet, &[&name], &progress, &options.roles, &options.spelling)?;
+        let (mut inputs, encoders) = Encoders::read_inputs(&sheet, &[&name], &progress, options)?;
 
         let seed = Seed::new(options.seed);
         let order = Order::by_content(&sheet, &mut inputs, options.roles.id.as_deref(), seed);
@@ -98,6 +104,7 @@ impl Classifier {
         Ok(Self {
             sheet,
             inputs,
+            encoders,
             options: options.clone(),
             name,
             classes,
@@ -168,7 +175,7 @@ impl Classifier {
 
     /// The same for the rows of another sheet, whose columns are matched by name.
     pub fn classify_on<'a>(&self, other: &'a Sheet) -> Result<Listing<'a>, Error> {
-        let inputs = self.inputs.read_from(other, &self.options.spelling)?;
+        let inputs = self.encoders.read_like(&self.inputs, other, &self.options)?;
         let listing = self.listing(
             other,
             &inputs,
@@ -222,8 +229,12 @@ fn merged(table: &Sheet, labels: &Labels<'_>, name: &str) -> Result<Sheet, Error
         Err(_) if labels.column(name).is_some() => vec![Value::EMPTY; table.rows()],
         found => table.columns()[found?].values().collect(),
     };
-    for (position, (&row, value)) in
-        labels.rows.iter().zip(labels.column(name).into_iter().flat_map(Column::values)).enumerate()
+    for (position, (&row, value)) in labels
+        .rows
+        .iter()
+        .flatten()
+        .zip(labels.column(name).into_iter().flat_map(Column::values))
+        .enumerate()
     {
         if cells[row].is_empty() {
             cells[row] = value;

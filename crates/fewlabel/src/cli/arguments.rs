@@ -57,7 +57,7 @@ pub(super) enum Command {
         #[command(flatten)]
         to: Destination,
     },
-    /// A value and an interval for every row
+    /// A value and an interval, or a class and a confidence, for every row
     #[command(
         after_help = "Example:\n  fewlabel predict mixes.csv --target strength --on new-mixes.csv --level 0.95"
     )]
@@ -88,7 +88,7 @@ pub(super) enum Command {
     },
     /// Shows a row, asks for its value, saves it in the labels file, and repeats
     #[command(mut_arg("labels", |labels| labels.required(true)), after_help = "\
-Answer with a number, or with later, skip, pending, undo or quit.
+Answer with a number or a class, or with later, skip, pending, undo or quit.
 
 Example:
   fewlabel label clips.csv --target pleasantness --new-target --id clip --labels ratings.csv")]
@@ -111,7 +111,7 @@ Example:
         #[command(flatten)]
         to: Destination,
     },
-    /// For a target of classes: fills in the missing ones, and finds labels that may be wrong
+    /// For a target of classes with many labels: fills in the rest with an ensemble of vector quantisers
     #[command(
         mut_arg("listed_strategies", |strategy| strategy.hide(true)),
         mut_arg("model", |model| model.hide(true)),

@@ -3,6 +3,7 @@
 use super::arguments::{Arguments, Command, OtherTable, Study, TableArguments};
 use super::failure::{Failure, tell};
 use super::output::{Destination, check_paths, to_stdout};
+use super::progress::working;
 use super::{label, labels_file};
 use crate::table::{Layout, Sheet, check_writable, write_atomically};
 use crate::{Campaign, Classifier, Error, Example, Model, Options};
@@ -17,23 +18,30 @@ impl Command {
         self.check_usage()?;
         match self {
             Self::Suggest { count, table, to } => {
-                to.write(&table.campaign()?.suggest(count.get())?)
+                let campaign = table.campaign()?;
+                to.write(&working("Choosing rows", || campaign.suggest(count.get()))?)
             }
-            Self::Best { count, table, to } => to.write(&table.campaign()?.best(count.get())?),
+            Self::Best { count, table, to } => {
+                let campaign = table.campaign()?;
+                to.write(&working("Judging the rows", || campaign.best(count.get()))?)
+            }
             Self::Predict { level, table, other, to } => {
                 let campaign = table.campaign()?;
                 match other.read(&campaign.options, &campaign.input_names())? {
-                    Some(other) => {
-                        to.write(&campaign.predict_on(&other, level).map_err(about_other)?)
-                    }
-                    None => to.write(&campaign.predict(level)?),
+                    Some(other) => to.write(
+                        &working("Predicting", || campaign.predict_on(&other, level))
+                            .map_err(about_other)?,
+                    ),
+                    None => to.write(&working("Predicting", || campaign.predict(level))?),
                 }
             }
             Self::Status { html, table, other, to } => {
                 let campaign = table.campaign()?;
                 let status = match other.read(&campaign.options, &campaign.input_names())? {
-                    Some(test) => campaign.status_on(&test).map_err(about_other)?,
-                    None => campaign.status()?,
+                    Some(test) => {
+                        working("Assessing", || campaign.status_on(&test)).map_err(about_other)?
+                    }
+                    None => working("Assessing", || campaign.status())?,
                 };
                 write_page(html, || campaign.page_of(&status))?;
                 to.write_status(&status)
@@ -54,12 +62,16 @@ impl Command {
                 Ok(())
             }
             Self::Classify { table, other, to } => {
-                let (sheet, labels, options) = table.read()?;
-                let classifier = Classifier::new(sheet, labels.as_ref(), &options)?;
+                let (sheet, labels, options) = working("Reading", || table.read())?;
+                let classifier =
+                    working("Training", || Classifier::new(sheet, labels.as_ref(), &options))?;
                 tell(classifier.reading());
                 match other.read(&options, &classifier.input_names())? {
-                    Some(other) => to.write(&classifier.classify_on(&other).map_err(about_other)?),
-                    None => to.write(&classifier.classify()?),
+                    Some(other) => to.write(
+                        &working("Classifying", || classifier.classify_on(&other))
+                            .map_err(about_other)?,
+                    ),
+                    None => to.write(&working("Classifying", || classifier.classify())?),
                 }
             }
             Self::Run(study) => study.run(),
@@ -116,6 +128,7 @@ impl Command {
                 .path
                 .iter()
                 .chain(&options.goals.ranges)
+                .chain(&options.embeddings)
                 .chain(&table.labels)
                 .chain(&table.settings)
                 .chain(other),
@@ -139,8 +152,12 @@ impl TableArguments {
     }
 
     fn campaign(&self) -> Result<Campaign, Error> {
-        let (sheet, labels, options) = self.read()?;
-        Campaign::new(sheet, labels.as_ref(), &options).inspect(|campaign| tell(campaign.reading()))
+        let read = || {
+            self.read().and_then(|(sheet, labels, options)| {
+                Campaign::new(sheet, labels.as_ref(), &options)
+            })
+        };
+        working("Reading", read).inspect(|campaign| tell(campaign.reading()))
     }
 }
 
@@ -152,7 +169,8 @@ impl OtherTable {
         (layout.delimiter, layout.encoding) = (options.layout.delimiter, options.layout.encoding);
         self.on
             .map(|path| {
-                Sheet::read(&path, &layout, inputs).map_err(|error| about_other(error.into()))
+                working("Reading", || Sheet::read(&path, &layout, inputs))
+                    .map_err(|error| about_other(error.into()))
             })
             .transpose()
     }
@@ -173,7 +191,7 @@ fn write_page(
     page: impl FnOnce() -> Result<String, Error>,
 ) -> Result<(), Error> {
     let Some(path) = path else { return Ok(()) };
-    let page = page()?;
+    let page = working("Drawing", page)?;
     write_atomically(&path, |out| out.write_all(page.as_bytes()))?;
     tell([format!("Wrote {}.", path.display())]);
     Ok(())

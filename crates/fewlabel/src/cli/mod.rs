@@ -6,6 +6,7 @@ mod failure;
 mod label;
 mod labels_file;
 mod output;
+mod progress;
 mod settings;
 mod terminal;
 

@@ -1,6 +1,7 @@
 //! Where a result goes, and in which form.
 
 use super::failure::{Failure, tell};
+use super::progress::working;
 use super::terminal::{aligned, harmless};
 use crate::Status;
 use crate::table::{Dialect, Format, Listing, write_atomically};
@@ -97,7 +98,7 @@ impl Destination {
             write(&mut bytes).map_err(Failure::Stream)?;
             return to_stdout(|out| out.write_all(harmless(&bytes).as_bytes()));
         };
-        write_atomically(path, write)?;
+        working("Writing", || write_atomically(path, write))?;
         tell([format!("Wrote {}.", path.display())]);
         Ok(())
     }

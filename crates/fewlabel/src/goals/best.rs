@@ -68,6 +68,7 @@ impl Campaign {
             );
             intervals.push(names);
         }
+        after.extend(self.class_columns(&stage, &rows, "estimate")?);
         after.push(Column::of_numbers("goal_chance", rows.iter().map(|&row| outlook.chance(row))));
         after.push(Column::of_numbers(
             "measured",
@@ -84,8 +85,8 @@ impl Campaign {
 
     pub(super) fn rank(&self, stage: &Stage, outlook: &Outlook<'_>) -> Ranking {
         let x = stage.models.inputs();
-        let targets = Vec::from_iter(self.brief.sources().into_iter().filter_map(|source| {
-            if let Source::Target(target) = source { Some(target) } else { None }
+        let targets = Vec::from_iter(self.brief.goals.iter().filter_map(|goal| {
+            if let Source::Target(target) = goal.source { Some(target) } else { None }
         }));
         let mut readings = HashMap::new();
         let mut rows = Vec::new();
@@ -96,7 +97,8 @@ impl Campaign {
             let count = |&target: &usize| {
                 equals
                     .iter()
-                    .map(|&row| stage.results[target].get(row).readings().len())
+                    .map(|&row| stage.results[target].get(row))
+                    .map(|outcome| outcome.readings().len() + outcome.votes().len())
                     .sum::<usize>()
             };
             let first = equals

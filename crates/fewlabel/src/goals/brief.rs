@@ -70,7 +70,36 @@ impl Brief {
             )
         };
         let shared = options.goals.same_in_batch.iter().map(shared).collect::<Result<_, _>>()?;
-        Ok(Self { goals, known, cost: options.goals.cost.as_deref().and_then(among_known), shared })
+        let mut brief = Self {
+            goals,
+            known,
+            cost: options.goals.cost.as_deref().and_then(among_known),
+            shared,
+        };
+        brief.name_classes(targets, options);
+        Ok(brief)
+    }
+
+    /// Ties each required class to its position in the target's list, which a new class may shift.
+    pub(crate) fn name_classes(&mut self, targets: &[TargetColumn], options: &Options) {
+        for goal in &mut self.goals {
+            if let (Source::Target(target), Wish::Class(class)) = (goal.source, &mut goal.wish) {
+                let TargetColumn { name, classes, .. } = &targets[target];
+                let position = classes
+                    .as_ref()
+                    .zip(options.goals.required_class(name))
+                    .and_then(|(classes, wanted)| classes.position(wanted));
+                *class = position.unwrap_or(0);
+            }
+        }
+    }
+
+    /// Each target that must have a class.
+    pub(crate) fn class_targets(&self) -> impl Iterator<Item = usize> {
+        self.goals.iter().filter_map(|goal| match (goal.source, goal.wish) {
+            (Source::Target(target), Wish::Class(_)) => Some(target),
+            _ => None,
+        })
     }
 
     /// Computes the formulas for every row of `inputs`, which are in the order in which they were read.
@@ -115,14 +144,15 @@ impl Brief {
     /// Each quantity that has a goal, once.
     pub(crate) fn sources(&self) -> Vec<Source> {
         let is_first = |&(position, goal): &(usize, &Goal)| {
-            self.goals[..position].iter().all(|other| other.source != goal.source)
+            !matches!(goal.wish, Wish::Class(_))
+                && self.goals[..position].iter().all(|other| other.source != goal.source)
         };
         self.goals.iter().enumerate().filter(is_first).map(|(_, goal)| goal.source).collect()
     }
 
     /// The goals that are no requirements.
     pub(crate) fn ambitions(&self) -> Vec<Goal> {
-        self.goals.iter().copied().filter(|goal| !matches!(goal.wish, Wish::Require(_))).collect()
+        self.goals.iter().copied().filter(|goal| !goal.wish.is_requirement()).collect()
     }
 
     pub(crate) fn has_requirements(&self) -> bool {
@@ -142,6 +172,9 @@ impl Brief {
             let name = self.name(goal.source, targets);
             match goal.wish {
                 Wish::Maximize => format!("the highest {name}"),
+                Wish::Class(class) if let Source::Target(target) = goal.source => {
+                    format!("{name} {}", quoted(targets[target].class_name(class)))
+                }
                 Wish::Aim(aim) => format!("{name} nearest to {}", Value::Number(aim)),
                 Wish::Require(range) => match [range.low(), range.high()]
                     .map(|end| end.is_finite().then_some(Value::Number(end)))

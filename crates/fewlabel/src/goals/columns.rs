@@ -1,5 +1,6 @@
 //! The columns that goals and formulas add to an answer.
 
+use crate::classes::{Guess, likeliest};
 use crate::stage::{Candidate, Stage};
 use crate::table::{Column, Value};
 use crate::wording::tidy;
@@ -41,6 +42,7 @@ impl Campaign {
                 values,
             ));
         }
+        columns.extend(self.class_columns(&stage, &stage.others, "predicted")?);
         let chance = |&row: &usize| if self.can_seek() { outlook.chance(row) } else { f64::NAN };
         columns.push(Column::of_numbers("goal_chance", stage.others.iter().map(chance)));
         let holders = outlook.front(&Vec::from_iter(
@@ -51,6 +53,35 @@ impl Campaign {
             stage.others.iter().map(|&row| Value::Text(self.reason(&outlook, &holders, row))),
         ));
         Ok(columns)
+    }
+
+    /// For each target that must have a class, the likeliest one of some rows of a stage.
+    pub(super) fn class_columns(
+        &self,
+        stage: &Stage,
+        rows: &[usize],
+        suffix: &str,
+    ) -> Result<Vec<Column>, Error> {
+        let column = |target: usize| {
+            let own = &self.targets[target];
+            let guesses = stage
+                .models
+                .class_fit(target)
+                .map(|fit| likeliest(fit, select_rows(stage.models.inputs(), rows).as_ref()))
+                .transpose()?;
+            let name = |(&row, guess): (&usize, Option<Guess>)| {
+                stage.results[target]
+                    .get(row)
+                    .class()
+                    .or(guess.map(|guess| guess.class))
+                    .map_or("", |class| own.class_name(class))
+            };
+            Ok(Column::new(
+                format!("{}_{suffix}", own.name),
+                rows.iter().zip(guesses.unwrap_or_default()).map(name).map(Value::Text),
+            ))
+        };
+        self.brief.class_targets().map(column).collect()
     }
 
     /// The true value of one quantity in some rows of a stage, with its 90% interval.

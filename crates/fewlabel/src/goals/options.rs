@@ -1,7 +1,8 @@
 //! What the user says about the rows that they want.
 
-use crate::table::Sheet;
-use crate::{ColumnRange, ColumnValue};
+use crate::column_values::Required;
+use crate::table::{Sheet, folded};
+use crate::{ColumnRange, ColumnValue, Requirement};
 use fewlabel_engine::Wish;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -21,9 +22,9 @@ pub struct Goals {
     /// Seek the row that is nearest to this value.
     #[arg(long, value_name = "COL=VALUE", help_heading = "Goals")]
     pub aim: Vec<ColumnValue>,
-    /// A specification that a row must meet; either end may be left out.
+    /// A specification that a row must meet: a range, of which either end may be left out, or COL=CLASS.
     #[arg(long, value_name = "COL=LO..HI", help_heading = "Goals")]
-    pub require: Vec<ColumnRange>,
+    pub require: Vec<Requirement>,
     /// A column that is known exactly, as a price is, and is not measured.
     #[arg(long, value_name = "COL", help_heading = "Goals")]
     pub known: Vec<String>,
@@ -56,18 +57,35 @@ pub struct Goals {
 }
 
 impl Goals {
-    /// Each goal's option, column and wish.
+    /// Each goal's option, column and wish. Which class is wanted is settled once the table is read.
     pub(crate) fn all(&self) -> impl Iterator<Item = (&'static str, &str, Wish)> {
         let maximize =
             self.maximize.iter().map(|column| ("maximize", column.as_str(), Wish::Maximize));
         let minimize =
             self.minimize.iter().map(|column| ("minimize", column.as_str(), Wish::Minimize));
         let aim = self.aim.iter().map(|aim| ("aim", aim.column.as_str(), Wish::Aim(aim.value)));
-        maximize.chain(minimize).chain(aim).chain(
-            self.require
-                .iter()
-                .map(|range| ("require", range.column.as_str(), Wish::Require(range.bounds))),
-        )
+        let require = self.require.iter().map(|requirement| match &requirement.0 {
+            Required::Range(range) => {
+                ("require", range.column.as_str(), Wish::Require(range.bounds))
+            }
+            Required::Class { column, .. } => ("require", column.as_str(), Wish::Class(0)),
+        });
+        maximize.chain(minimize).chain(aim).chain(require)
+    }
+
+    pub(crate) fn required_ranges(&self) -> impl Iterator<Item = &ColumnRange> {
+        self.require.iter().filter_map(|requirement| {
+            if let Required::Range(range) = &requirement.0 { Some(range) } else { None }
+        })
+    }
+
+    pub(crate) fn required_class(&self, name: &str) -> Option<&str> {
+        self.require.iter().find_map(|requirement| match &requirement.0 {
+            Required::Class { column, class } if folded(column) == folded(name) => {
+                Some(class.as_str())
+            }
+            _ => None,
+        })
     }
 
     pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {

@@ -10,7 +10,7 @@ impl Campaign {
     pub(crate) fn write_goal(&self, goal: &GoalStatus, page: &mut Page) -> Result<(), Error> {
         page.notice(&goal.advice);
         page.text(&format!("{} {}", self.brief.describe(&self.targets)[0], goal.best));
-        if goal.best_row.is_none() {
+        if goal.best_row.is_none() || self.brief.sources().is_empty() {
             return Ok(());
         }
         let stage = self.stage(&self.results, [])?;

@@ -156,8 +156,9 @@ impl Campaign {
             String::new()
         };
         Ok(format!(
-            "{lead} {}, with {}.{chance}",
+            "{lead} {}{}{}.{chance}",
             stage.row_number(self, row).unwrap_or(0),
+            if figures.is_empty() { "" } else { ", with " },
             figures.join(", ")
         ))
     }

@@ -59,6 +59,17 @@ impl GoalRoles {
         }
 
         let mut targets = options.targets.clone();
+        for classes in &options.classes {
+            targets.extend((!has(&targets, &classes.column)).then(|| classes.column.clone()));
+        }
+        if let Some(name) = known.iter().find(|name| goals.required_class(name).is_some()) {
+            let problem = format!(
+                "{} is known exactly, and only a range can be required of it",
+                quoted(name)
+            );
+            return Err(Error::at(Place::option("require"), NoteKind::Conflict, problem)
+                .advise("write COL=LO..HI"));
+        }
         let is_full = |name: &str| {
             let column = sheet.position(name).map(|position| &sheet.columns()[position]);
             let is_number = |value: crate::table::Value<'_>| {
@@ -80,8 +91,12 @@ impl GoalRoles {
         let mut guessed = Vec::new();
         for name in goals.columns() {
             if !has(&targets, name) && !has(&known, name) && !has(&guessed, name) {
-                if is_one_open && is_full(name) { &mut guessed } else { &mut targets }
-                    .push(name.to_owned());
+                if is_one_open && is_full(name) && goals.required_class(name).is_none() {
+                    &mut guessed
+                } else {
+                    &mut targets
+                }
+                .push(name.to_owned());
             }
         }
         if targets.is_empty() {
@@ -101,7 +116,7 @@ fn check(options: &Options) -> Result<(), Error> {
     let mut ambitions: Vec<String> = Vec::new();
     let mut required: Vec<String> = Vec::new();
     for (key, name, wish) in goals.all() {
-        let seen = if matches!(wish, Wish::Require(_)) { &mut required } else { &mut ambitions };
+        let seen = if wish.is_requirement() { &mut required } else { &mut ambitions };
         if has(seen, name) {
             return Err(refuse(
                 key,
@@ -115,7 +130,7 @@ fn check(options: &Options) -> Result<(), Error> {
             .bounds
             .iter()
             .map(|range| ("bounds", range))
-            .chain(goals.require.iter().map(|range| ("requirement", range)));
+            .chain(goals.required_ranges().map(|range| ("requirement", range)));
         for (kind, range) in limits.filter(|(_, range)| folded(&range.column) == folded(name)) {
             let is_possible = match wish {
                 Wish::Aim(aim) => range.bounds.contains(aim),

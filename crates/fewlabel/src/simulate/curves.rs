@@ -17,6 +17,8 @@ pub(super) struct Scores {
 pub(super) struct Curves {
     pub(super) target: String,
     pub(super) unit: String,
+    /// If so, the errors are shares of the rows.
+    pub(super) is_classes: bool,
     pub(super) labels: Vec<f64>,
     /// The first is that of random rows.
     pub(super) strategies: Vec<Curve>,
@@ -26,8 +28,8 @@ pub(super) struct Curves {
 #[derive(Clone, Debug)]
 pub(super) struct Curve {
     pub(super) strategy: String,
-    pub(super) rmse: Vec<f64>,
-    pub(super) held_out_rmse: Vec<f64>,
+    pub(super) error: Vec<f64>,
+    pub(super) held_out_error: Vec<f64>,
     /// These two are NaN without goals.
     pub(super) best: Vec<f64>,
     pub(super) shortfall: Vec<f64>,
@@ -63,22 +65,22 @@ impl Curve {
             };
             Vec::from_iter((0..labels.len()).map(|point| at(point).unwrap_or(f64::NAN)))
         };
-        let rmse = means(|scores| scores.pool);
+        let error = means(|scores| scores.pool);
         let shortfall = means(|scores| scores.found.shortfall);
         // With goals, labels are saved in finding good rows, and not in learning all.
         let is_seeking = shortfall.iter().all(|shortfall| shortfall.is_finite());
-        let own = if is_seeking { &shortfall } else { &rmse };
+        let own = if is_seeking { &shortfall } else { &error };
         let random =
-            random.map_or(own, |random| if is_seeking { &random.shortfall } else { &random.rmse });
+            random.map_or(own, |random| if is_seeking { &random.shortfall } else { &random.error });
         let saved = (0..labels.len())
             .map(|point| labels_saved(labels, own, random, point))
             .collect::<Result<_, _>>()?;
         Ok(Self {
             strategy: strategy.into(),
-            held_out_rmse: means(|scores| scores.held_out),
+            held_out_error: means(|scores| scores.held_out),
             best: means(|scores| scores.found.best),
             shortfall,
-            rmse,
+            error,
             saved,
         })
     }

@@ -22,6 +22,7 @@ impl Replay {
             Source::Target(target) => self.truth[target]
                 .get(row)
                 .value()
+                .or(self.truth[target].get(row).class().map(|class| class as f64))
                 .or_else(|| Some(self.truth[target].get(row).readings().first()?.number())),
         };
         let ambitions = brief.ambitions();

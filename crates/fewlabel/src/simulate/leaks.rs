@@ -31,7 +31,7 @@ pub(super) fn warnings(
         2 * inputs.all().iter().filter(|input| is_after_target(input)).count() < inputs.all().len();
     let name = quoted(&target.name);
     let mut suspects = Vec::new();
-    for input in inputs.all() {
+    for input in inputs.all().iter().filter(|input| !input.is_embedded()) {
         let values = Vec::from_iter(rows.iter().map(|&row| input.values()[row]));
         let strength = if input.is_categorical() {
             correlation(&level_means(input, &values, y), y)?

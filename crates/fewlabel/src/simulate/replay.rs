@@ -30,8 +30,9 @@ impl Replay {
         options.seed = seed;
         let hidden = vec![Results::new(rows.len()); finished.targets.len()];
         let campaign = Campaign::of_parts(Parts {
-            sheet,
+            sheet: sheet.into(),
             inputs: finished.inputs.select(rows),
+            encoders: finished.encoders.clone(),
             targets: finished.targets.clone(),
             results: hidden,
             brief: finished.brief.select(rows),

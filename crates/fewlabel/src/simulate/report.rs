@@ -5,7 +5,7 @@ use super::trial::Trial;
 use crate::Model;
 use crate::figures::{self, show};
 use crate::table::{Column, Listing, Note, NoteKind, Remedy, Value};
-use crate::wording::{counted, quantity};
+use crate::wording::{counted, quantity, rounded};
 use fewlabel_report::{Page, Panel, Series, Table};
 
 /// Mean learning curves for each target and strategy.
@@ -24,11 +24,18 @@ pub struct Simulation {
 }
 
 impl Curves {
+    fn spelt(&self, error: f64) -> String {
+        if self.is_classes {
+            format!("{}%", rounded(100.0 * error, 2))
+        } else {
+            quantity(error, &self.unit)
+        }
+    }
+
     fn sentence(&self, curve: &Curve) -> String {
         let last = self.labels.len() - 1;
         let (labels, saved) = (self.labels[last], curve.saved[last].round());
-        let [own, random] =
-            [curve, &self.strategies[0]].map(|curve| quantity(curve.rmse[last], &self.unit));
+        let [own, random] = [curve, &self.strategies[0]].map(|curve| self.spelt(curve.error[last]));
         let outcome = match saved {
             1.0.. => {
                 format!("It reaches their error with {} labels, and saves {saved}.", labels - saved)
@@ -46,30 +53,36 @@ impl Curves {
 
     fn write(&self, page: &mut Page) {
         page.heading(&self.target);
+        let measure =
+            if self.is_classes { "share of wrong classes" } else { "typical error (RMSE)" };
         self.strategies[1..].iter().for_each(|curve| page.notice(&self.sentence(curve)));
 
         let lines = self.strategies.iter().enumerate().map(|(style, curve)| {
             Series::line(
                 &curve.strategy,
                 style,
-                self.labels.iter().copied().zip(curve.rmse.iter().copied()),
+                self.labels.iter().copied().zip(curve.error.iter().copied()),
             )
         });
         show(
             page,
             "The error over the whole pool as labels come in. Lower is better.",
-            Panel::new("Learning curves", "labels", "typical error (RMSE)").with(lines),
+            Panel::new("Learning curves", "labels", measure).with(lines),
         );
         let ExampleRun { strategy, agreement, all, picked } = &self.example;
-        show(
-            page,
-            &format!("The rows that were not measured, at the end of one run of {strategy}."),
-            figures::agreement("other rows", agreement.clone()),
-        );
+        if !self.is_classes {
+            show(
+                page,
+                &format!("The rows that were not measured, at the end of one run of {strategy}."),
+                figures::agreement("other rows", agreement.clone()),
+            );
+        }
         let marks = Series::points("picked", 1, picked.iter().copied());
         show(
             page,
-            "The rows that it picked in that run. Similar rows lie close together.",
+            &format!(
+                "The rows that {strategy} picked in one run. Similar rows lie close together."
+            ),
             figures::map(all.iter().copied()).with([marks]),
         );
 
@@ -79,18 +92,20 @@ impl Curves {
                 .chain(self.strategies.iter().map(|curve| curve.strategy.as_str())),
         );
         for (point, labels) in self.labels.iter().enumerate() {
-            table.push([labels.to_string()].into_iter().chain(
-                self.strategies.iter().map(|curve| quantity(curve.rmse[point], &self.unit)),
-            ));
+            table.push(
+                [labels.to_string()]
+                    .into_iter()
+                    .chain(self.strategies.iter().map(|curve| self.spelt(curve.error[point]))),
+            );
         }
-        page.tables([("Typical error (RMSE)", &table)]);
+        page.tables([(&*format!("The {measure}"), &table)]);
     }
 }
 
 impl Simulation {
     /// A row for each target, strategy and label count: `target`, `strategy`, `model`, `labels`,
     /// `rmse`, `held_out_rmse`, `random_rmse` and `labels_saved`. With goals, `best`, `shortfall` and
-    /// `random_shortfall` follow.
+    /// `random_shortfall` follow, and with classes `error` and `random_error`.
     pub fn listing(&self) -> Listing<'static> {
         let mut columns = [
             "target",
@@ -103,22 +118,28 @@ impl Simulation {
             "labels_saved",
         ]
         .into_iter()
-        .chain(["best", "shortfall", "random_shortfall"].into_iter().filter(|_| self.has_goals))
+        .chain(["best", "shortfall", "random_shortfall", "error", "random_error"])
         .map(|name| Column::new(name, []))
         .collect::<Vec<_>>();
         let model = self.model.to_string();
         for curves in &self.targets {
             for curve in &curves.strategies {
                 for (point, &labels) in curves.labels.iter().enumerate() {
+                    let random = &curves.strategies[0];
+                    let only = |is_classes: bool, errors: &[f64]| {
+                        if curves.is_classes == is_classes { errors[point] } else { f64::NAN }
+                    };
                     let numbers = [
                         labels,
-                        curve.rmse[point],
-                        curve.held_out_rmse[point],
-                        curves.strategies[0].rmse[point],
+                        only(false, &curve.error),
+                        only(false, &curve.held_out_error),
+                        only(false, &random.error),
                         (10.0 * curve.saved[point]).round() / 10.0 + 0.0,
                         curve.best[point],
                         curve.shortfall[point],
-                        curves.strategies[0].shortfall[point],
+                        random.shortfall[point],
+                        only(true, &curve.error),
+                        only(true, &random.error),
                     ];
                     let cells = [&curves.target, &curve.strategy, &model]
                         .map(|text| Value::Text(text))
@@ -128,6 +149,11 @@ impl Simulation {
                 }
             }
         }
+        columns.retain(|column| match column.name() {
+            "best" | "shortfall" | "random_shortfall" => self.has_goals,
+            "error" | "random_error" => self.targets.iter().any(|curves| curves.is_classes),
+            _ => true,
+        });
         Listing::new(columns).with_remarks(self.notes.clone())
     }
 

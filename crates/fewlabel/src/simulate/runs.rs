@@ -10,7 +10,7 @@ use crate::wording::counted;
 use crate::{Campaign, Error, Outcome, Strategy};
 use fewlabel_engine::Results;
 use fewlabel_linalg::{Pca, select_rows};
-use fewlabel_stats::rmse;
+use fewlabel_stats::{mean, rmse};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -41,10 +41,15 @@ impl Campaign {
         }
         let strategies = self.strategies_of(trial)?;
         strategies.iter().try_for_each(|strategy| self.options.goals.check_strategy(strategy))?;
-        let was_tried = |&row: &usize| {
-            self.results
+        for target in &self.targets {
+            strategies
                 .iter()
-                .any(|results| matches!(results.get(row), Outcome::Measured(_) | Outcome::Failed))
+                .try_for_each(|strategy| target.check_method(strategy, self.options.model))?;
+        }
+        let was_tried = |&row: &usize| {
+            self.results.iter().any(|results| {
+                results.get(row).is_measured() || *results.get(row) == Outcome::Failed
+            })
         };
         let rows = Vec::from_iter(self.order.rows().filter(was_tried).take(MOST_ROWS));
         let mut notes = self.inputs.remarks();
@@ -89,6 +94,7 @@ impl Campaign {
             targets.push(Curves {
                 target: column.name.clone(),
                 unit: column.unit.clone(),
+                is_classes: column.classes.is_some(),
                 labels: labels.clone(),
                 strategies: curves,
                 example,
@@ -139,7 +145,7 @@ impl Campaign {
     fn check_for_simulation(&self, target: usize, rows: &[usize]) -> Result<Vec<Note>, Error> {
         let name = &self.targets[target].name;
         let measured =
-            rows.iter().filter_map(|&row| Some((row, self.results[target].get(row).value()?)));
+            rows.iter().filter_map(|&row| Some((row, number_of(self.results[target].get(row))?)));
         let (rows, y): (Vec<usize>, Vec<f64>) = measured.unzip();
         let refuse = |problem: String| {
             table::Error::at(
@@ -199,7 +205,7 @@ fn play(
         for (target, predictor) in replay.campaign.predictors()?.iter().enumerate() {
             let mut values = predictor.values(x.as_ref())?;
             replay.picks.iter().for_each(|&row| {
-                values[row] = replay.truth[target].get(row).value().unwrap_or(values[row])
+                values[row] = number_of(replay.truth[target].get(row)).unwrap_or(values[row])
             });
             let pool = error(&replay.truth[target], &values);
             scores[target].push(Scores {
@@ -212,8 +218,19 @@ fn play(
     Ok(Run { scores, examples: if is_shown { examples(&replay, &x)? } else { Vec::new() } })
 }
 
-/// The RMSE over the rows that have a value, or NaN if none has.
+/// A result as a predictor gives it: its value, or the position of its class.
+fn number_of(outcome: &Outcome) -> Option<f64> {
+    outcome.value().or(outcome.class().map(|class| class as f64))
+}
+
+/// The RMSE or the share of wrong classes, over the rows that have a result. NaN if none has.
 fn error(truth: &Results, predicted: &[f64]) -> f64 {
+    let misses = truth
+        .known()
+        .filter_map(|(row, outcome)| Some(f64::from(outcome.class()? as f64 != predicted[row])));
+    if let Ok(share) = mean(&Vec::from_iter(misses)) {
+        return share;
+    }
     let pairs = truth.known().filter_map(|(row, outcome)| Some((outcome.value()?, predicted[row])));
     let (truth, predicted): (Vec<f64>, Vec<f64>) = pairs.unzip();
     rmse(&truth, &predicted).unwrap_or(f64::NAN)

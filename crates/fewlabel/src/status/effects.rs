@@ -58,10 +58,12 @@ impl Assessment<'_> {
             let share = (change / total).powi(2);
             let moves_with = dependence.moves_with(columns.start);
             let name = match group {
+                [first, ..] if first.is_embedded() => first.column_name().into(),
                 [first, .., last] => format!("{}..{}", first.name(), last.name()),
                 _ => group[0].name().into(),
             };
             if let [input] = group
+                && !input.is_embedded()
                 && share >= NOTABLE_SHARE
                 && effects.len() < MOST_EFFECTS
             {

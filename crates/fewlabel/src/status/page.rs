@@ -6,7 +6,7 @@ use super::{panels, provenance};
 use crate::figures::{self, show};
 use crate::table::{Listing, Value};
 use crate::wording::{quantity, rounded};
-use crate::{Campaign, Error};
+use crate::{Campaign, ClassStatus, Error};
 use fewlabel_report::{Page, Table};
 
 const SUGGESTED_ROWS: usize = 5;
@@ -22,7 +22,10 @@ impl Campaign {
     /// The same for a status of this campaign that is already at hand. One with a validation gives
     /// a validation page.
     pub fn page_of(&self, status: &Status) -> Result<String, Error> {
-        let is_validation = status.targets.iter().any(|target| target.validation.is_some());
+        let is_validation = status.targets.iter().any(|target| {
+            target.validation.is_some()
+                || target.classes.as_ref().is_some_and(|classes| classes.validation.is_some())
+        });
         let mut page = Page::new(&format!(
             "{} of {}",
             if is_validation { "Validation" } else { "Status" },
@@ -31,6 +34,12 @@ impl Campaign {
         if is_validation {
             page.text(&format!("Date: {} (UTC).", provenance::today()));
             for target in &status.targets {
+                if let Some(sentence) =
+                    target.classes.as_ref().and_then(ClassStatus::validation_sentence)
+                {
+                    page.heading(&target.name);
+                    page.notice(&sentence);
+                }
                 target
                     .validation
                     .iter()
@@ -99,6 +108,7 @@ impl Assessment<'_> {
             [Some(status.counts_sentence()), status.error_sentence(), status.repeats_sentence()];
         page.text(&Vec::from_iter(sentences.into_iter().flatten()).join(" "));
         status.suspects.iter().for_each(|suspect| page.notice(&suspect.to_string()));
+        status.classes.iter().for_each(|classes| classes.write(page));
         if let (Some(rmse), Some(guess)) = (status.rmse, status.mean_guess_rmse) {
             let caption = "The error that the model expects, from parts of your results and from all. Where the curve is flat, more labels help little.";
             show(page, caption, self.learning_curve(status, rmse, guess)?);

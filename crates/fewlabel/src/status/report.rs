@@ -6,7 +6,7 @@ use super::forecast::{self, HORIZONS};
 use super::summary::{Status, TargetStatus};
 use super::{advice, diagnosis};
 use crate::table::Note;
-use crate::{Campaign, Error};
+use crate::{Campaign, Error, classes};
 use rayon::prelude::*;
 
 impl Campaign {
@@ -15,7 +15,11 @@ impl Campaign {
         let sample = self.sample()?;
         let results = sample.own(&self.results);
         let predictors = self.predictors()?;
-        let error_left = forecast::error_left(&sample, &results, self.seed())?;
+        let error_left = if predictors.iter().any(|predictor| predictor.classes().is_none()) {
+            forecast::error_left(&sample, &results, self.seed())?
+        } else {
+            vec![Vec::new(); results.len()]
+        };
         let dependence = Dependence::find(self.inputs.all(), sample.inputs())?;
         let status = |target: usize| {
             let assessment = Assessment {
@@ -56,7 +60,20 @@ fn status_of(
     let errors = assessment.errors()?;
     let step = |(labels, &share)| Some(advice::forecast(errors?, counts, labels, share));
     let forecast = Vec::from_iter(HORIZONS.into_iter().zip(error_left).filter_map(step));
-    let (verdict, mut advice) = advice::advise(counts, &column.unit, errors, &forecast);
+    let assess = |fit| {
+        classes::assess(
+            column,
+            fit,
+            assessment.results,
+            assessment.sample,
+            &assessment.campaign.sheet,
+        )
+    };
+    let classes = assessment.predictor.classes().map(assess).transpose()?;
+    let (verdict, mut advice) = match &classes {
+        Some(status) => classes::advise(status, counts),
+        None => advice::advise(counts, &column.unit, errors, &forecast),
+    };
     let can_diagnose = errors.is_some() && counts.measured >= diagnosis::FEWEST_LABELS;
     let (inputs, effects) =
         if can_diagnose { assessment.influences(dependence)? } else { Default::default() };
@@ -86,6 +103,7 @@ fn status_of(
         repeatability: assessment.repeatability(),
         effects,
         validation: None,
+        classes,
         is_under_ranges: assessment.campaign.ranges.is_some(),
     })
 }

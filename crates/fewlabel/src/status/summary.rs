@@ -1,7 +1,7 @@
 //! What a status holds.
 
 use crate::table::Note;
-use crate::{GoalStatus, Verdict};
+use crate::{ClassStatus, GoalStatus, Verdict};
 use serde::Serialize;
 
 /// The state of a campaign.
@@ -68,6 +68,9 @@ pub struct TargetStatus {
     /// How well a second table is predicted, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub validation: Option<Validation>,
+    /// All that is particular to a target of classes.
+    #[serde(flatten)]
+    pub classes: Option<ClassStatus>,
     #[serde(skip)]
     pub(super) is_under_ranges: bool,
 }

@@ -4,6 +4,7 @@ use super::effects::NOTABLE_SHARE;
 use super::summary::{Effect, InputValue, Status, Suspect, TargetStatus, Validation};
 use crate::table::{Column, Listing, Value, printable};
 use crate::wording::{TO_CONFIRM, counted, quantity, rounded};
+use crate::{ClassStatus, DoubtfulLabel};
 use std::fmt;
 
 impl TargetStatus {
@@ -151,7 +152,16 @@ impl fmt::Display for Status {
             ]
             .into_iter()
             .flatten();
+            let classes = target.classes.iter().flat_map(|status| {
+                [
+                    status.sentences(),
+                    vec![status.counts_sentence()],
+                    status.doubtful.iter().map(DoubtfulLabel::sentence).collect(),
+                ]
+                .concat()
+            });
             lines
+                .chain(classes)
                 .chain(
                     target
                         .effects
@@ -197,8 +207,20 @@ impl Status {
             texts("advice", &|target| target.advice.clone()),
             texts("inputs", &TargetStatus::notable_inputs),
             texts("suspect_rows", &|target| {
-                Vec::from_iter(target.suspects.iter().map(|suspect| suspect.row.to_string()))
-                    .join(" ")
+                let doubtful = target
+                    .classes
+                    .iter()
+                    .flat_map(|status| &status.doubtful)
+                    .map(|label| label.row);
+                Vec::from_iter(
+                    target
+                        .suspects
+                        .iter()
+                        .map(|suspect| suspect.row)
+                        .chain(doubtful)
+                        .map(|row| row.to_string()),
+                )
+                .join(" ")
             }),
             numbers("failed", &|target| Some(target.failed as f64)),
             numbers("rmse_low", &|target| target.rmse_low),
@@ -219,6 +241,19 @@ impl Status {
                 of("slope", |v| v.slope),
                 of("r2", |v| v.r2),
                 of("coverage", |v| Some(v.coverage)),
+            ]);
+        }
+        if self.targets.iter().any(|target| target.classes.is_some()) {
+            let of = |name: &str, figure: fn(&ClassStatus) -> Option<f64>| {
+                numbers(name, &|target| figure(target.classes.as_ref()?))
+            };
+            columns.extend([
+                of("accuracy", |status| status.accuracy),
+                of("accuracy_low", |status| status.accuracy_low),
+                of("accuracy_high", |status| status.accuracy_high),
+                of("accept_share", |status| status.accept_share),
+                of("accept_confidence", |status| status.accept_confidence),
+                of("validation_accuracy", |status| Some(status.validation.as_ref()?.accuracy)),
             ]);
         }
         if let Some(goal) = &self.goal {

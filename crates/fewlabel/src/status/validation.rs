@@ -2,9 +2,9 @@
 
 use super::provenance::checksum;
 use super::summary::{Status, Validation, ValidationSample};
-use crate::table::{self, Note, NoteKind, Place, Sheet, Target, quoted};
+use crate::table::{self, ClassList, Note, NoteKind, Place, Sheet, Target, quoted};
 use crate::trust::Coverage;
-use crate::{Campaign, Error, Level, Outcome};
+use crate::{Campaign, ClassValidation, Error, Level, Outcome};
 use fewlabel_engine::Results;
 use fewlabel_stats::{correlation, mean, rmse, standard_deviation};
 use std::collections::HashSet;
@@ -16,11 +16,13 @@ impl Campaign {
     /// The status, with each target's [`Validation`] on the measured rows of `test`.
     pub fn status_on(&self, test: &Sheet) -> Result<Status, Error> {
         self.check_measured()?;
-        let inputs = self.inputs.read_from(test, &self.options.spelling)?;
+        let inputs = self.encoders.read_like(&self.inputs, test, &self.options)?;
         let results: Vec<Results> = (0..self.targets.len())
             .map(|target| self.results_in(test, target))
             .collect::<Result<_, _>>()?;
-        let rows = Results::rows_where(&results, |outcome| outcome.value().is_some());
+        let rows = Results::rows_where(&results, |outcome| {
+            outcome.value().is_some() || outcome.class().is_some()
+        });
         if rows.is_empty() {
             let problem = format!(
                 "no row has a value for {}, so there is nothing to compare with",
@@ -60,6 +62,18 @@ impl Campaign {
                 (!samples.is_empty()).then(|| Validation::new(test, samples)).transpose()?;
         }
 
+        for (target, own) in status.targets.iter_mut().enumerate() {
+            let Some(classes) = &mut own.classes else { continue };
+            let guesses = rows.iter().zip(predictors[target].values(x.as_ref())?);
+            let hits = Vec::from_iter(guesses.filter_map(|(&row, guess)| {
+                Some(f64::from(results[target].get(row).class()? as f64 == guess))
+            }));
+            classes.validation = mean(&hits).ok().map(|accuracy| ClassValidation {
+                rows: hits.len(),
+                accuracy,
+                table: test.file_name().into(),
+            });
+        }
         let bits = |x: &faer::Mat<f64>| {
             Vec::from_iter(
                 x.row_iter().map(|row| Vec::from_iter(row.iter().map(|value| value.to_bits()))),
@@ -92,6 +106,13 @@ impl Campaign {
             && self.targets.iter().any(|other| test.position(&other.name).is_some())
         {
             return Ok(Results::new(test.rows()));
+        }
+        if let Some(mut classes) = own.classes.clone() {
+            // The second table may have classes that the first has not come across.
+            for name in ClassList::seen(&[test], &own.name, &self.options.spelling)?.names() {
+                classes.expect(name);
+            }
+            return Ok(classes.read(test, &own.name)?.results().clone());
         }
         let found = Target::read_outcomes(test, &own.name, &self.options.spelling)?;
         if found.unit() != own.unit

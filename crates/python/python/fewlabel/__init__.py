@@ -9,13 +9,14 @@ if TYPE_CHECKING:
     from ._arrays import DunnPair, benjamini_hochberg, dunn, next_rows
     from ._campaign import best, example, predict, simulate, status, suggest
     from ._classifiers import ActiveAdaBoostClassifier, VQClassifier
-    from ._gp import GPRegressor
+    from ._gp import GPClassifier, GPRegressor
     from ._kmeans import KMeans
 
 __version__ = VERSION
 __all__ = [
     "ActiveAdaBoostClassifier",
     "DunnPair",
+    "GPClassifier",
     "GPRegressor",
     "KMeans",
     "VQClassifier",

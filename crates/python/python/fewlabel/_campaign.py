@@ -5,11 +5,13 @@ from __future__ import annotations
 import io
 import json
 import sys
+import tempfile
 from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 import pandas as pd
 
 from . import _native
@@ -20,6 +22,8 @@ Names = Hashable | Iterable[Hashable]
 
 
 Options = dict[str, Any]
+_MATRICES = {"embeddings", "on_embeddings"}
+_FOLDER = "_folder"
 
 
 def _setting(value: object) -> str:
@@ -51,6 +55,12 @@ def _read(df: object, options: Options, **named: Any) -> _native.Campaign:
     ranges = None if isinstance(given.get("ranges"), str | PathLike) else given.pop("ranges", None)
     if "id" in given:
         given["id"] = str(given["id"])
+    for key in _MATRICES & given.keys():
+        if not isinstance(given[key], str | PathLike):
+            # The folder lasts as long as the call's options do.
+            folder = options.setdefault(_FOLDER, tempfile.TemporaryDirectory())
+            np.save(path := Path(folder.name, f"{key}.npy"), np.asarray(given[key], dtype=float))
+            given[key] = path
     keywords = {key: _texts(value) for key, value in given.items()}
     for key, texts in keywords.items():
         check_text(", ".join(texts), key)
@@ -62,6 +72,8 @@ def _read(df: object, options: Options, **named: Any) -> _native.Campaign:
 def _finish(
     answer: _native._Answer, df: Frame, options: Options, html: str | PathLike[str] | None = None
 ) -> Frame:
+    if folder := options.pop(_FOLDER, None):
+        folder.cleanup()
     _tell(answer["notes"], options)
     if html is not None and answer["page"] is not None:
         Path(html).write_text(answer["page"], encoding="utf-8")
@@ -78,8 +90,12 @@ def suggest(df: Any = None, target: Names = None, n: int | None = None, **option
     The result has the columns `rank` and `row`, then those of `df`. `row`, here and in messages,
     counts as a spreadsheet would: the frame's first row is row 2.
 
-    Goals are options too, such as `maximize="hardness"` and `require={"viscosity": (800, 1200)}`, and
-    need no `target`. With `ranges`, a frame or a path, the rows are new ones, and `df` may be left out.
+    A target of words holds classes. `text` names a column of free text, and `embeddings` takes an
+    array with a vector for each row.
+
+    Goals are options too, such as `maximize="hardness"` and `require={"viscosity": (800, 1200)}`,
+    and need no `target`. With `ranges`, a frame or a path, the rows are new ones, and `df` may be
+    left out.
     """
     return _finish(_read(df, options, target=target, count=n).suggest(), df, options)
 
@@ -104,7 +120,8 @@ def predict(
     """The rows of `df`, or of `on`, with `TARGET_predicted`, `TARGET_low` and `TARGET_high`.
 
     The intervals should hold the share `level` (0.9) of the true values. A measured row gets its
-    own value. See `suggest` for the other arguments.
+    own value. A target of classes has `_confidence` and `_difficulty` in place of the interval.
+    See `suggest` for the other arguments.
     """
     campaign = _read(df, options, target=target, level=level)
     answer = campaign.predict(None if on is None else columns_of(on))
@@ -120,7 +137,7 @@ def status(
     html: str | PathLike[str] | None = None,
     **options: Any,
 ) -> Any:
-    """A row for each target: the expected `rmse`, what more labels would do to it, and `advice`.
+    """A row for each target: the expected `rmse` or `accuracy`, a forecast, and `advice`.
 
     With `full`, a dict of all that the command's JSON holds. `on` is a second measured frame to
     score the model on. `html` names a file for a page with figures. See `suggest` for the rest.

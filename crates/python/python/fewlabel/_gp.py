@@ -1,4 +1,4 @@
-"""The default model as a scikit-learn estimator."""
+"""The default models as scikit-learn estimators."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from . import _checks, _native
 from ._arrays import borrowable
 
 Vector = NDArray[np.float64]
+_MOST_CLASSES = 1000
 
 
 class _Model:
@@ -24,6 +26,17 @@ class _Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Model, self.data
+
+
+class _ClassModel:
+    """Pickles as `_Model` does."""
+
+    def __init__(self, pool: NDArray[Any], x: NDArray[Any], labels: list[int]) -> None:
+        self.data = pool, x, labels
+        self.gp = _native.GpClassifier(borrowable(pool), borrowable(x), labels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ClassModel, self.data
 
 
 class GPRegressor(RegressorMixin, BaseEstimator):
@@ -65,3 +78,38 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         """The low and high ends of intervals that should hold the share `level` of measurements."""
         _, _, low, high = self._parts(X, level)
         return low, high
+
+
+class GPClassifier(ClassifierMixin, BaseEstimator):
+    """The model of classes of `fewlabel predict`. It needs no settings and no scaled inputs.
+
+    It takes up to 1,000 classes. Of more than 2,000 labels it uses a fixed sample of 2,000.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None) -> GPClassifier:
+        """Fit the classes `y` of the rows `X`.
+
+        `pool` may hold all rows, labelled or not. The model then learns their shape from it.
+        """
+        x, labels = validate_data(self, X, y, dtype=np.float64, copy=True)
+        check_classification_targets(labels)
+        classes, indices = np.unique(labels, return_inverse=True)
+        if len(classes) > _MOST_CLASSES:
+            raise ValueError(f"{len(classes)} classes are past the limit of {_MOST_CLASSES}")
+        if pool is not None:
+            pool = validate_data(self, pool, dtype=np.float64, reset=False)
+        # The graph is drawn on the first rows, which must be a fair sample.
+        rows = np.random.default_rng(0).permutation(x if pool is None else np.asarray(pool))
+        self._model = _ClassModel(rows, x, indices.tolist())
+        self.classes_ = classes
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
+        """For each row, a calibrated probability for each of `classes_`."""
+        x = borrowable(_checks.rows(self, X), np.float64)
+        return self._model.gp.probabilities(x)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Each row's most probable class."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])

@@ -114,6 +114,7 @@ fn is_our_output(sheet: &Sheet, name: &str, targets: &[&str]) -> bool {
         has(&format!("{stem}_predicted"))
             && (has(stem)
                 || has("goal_chance")
+                || has(&format!("{stem}_confidence"))
                 || targets.iter().any(|target| folded(target) == folded(stem))
                 || has(&format!("{stem}_low")) && has(&format!("{stem}_high")))
     };
@@ -128,7 +129,7 @@ fn is_our_output(sheet: &Sheet, name: &str, targets: &[&str]) -> bool {
         || sheet.columns.iter().map(Column::name).take(2).eq(["rank", "row"]);
     match name.rsplit_once('_') {
         Some((_, "estimate")) => has("goal_chance"),
-        Some((stem, "predicted" | "low" | "high")) => {
+        Some((stem, "predicted" | "low" | "high" | "confidence" | "difficulty")) => {
             is_predicted(stem) || has(&format!("{stem}_estimate")) && has("goal_chance")
         }
         // A column of ours that was pasted back, and then renamed to make way for a new one.

@@ -6,6 +6,7 @@ use crate::values::levels::Levels;
 use crate::values::{Kind, Numbers, Reader};
 use crate::{Blank, Decimal, Error, Note, NoteKind, Remedy, Sheet, Value, limits};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// Up to this share of gaps, the median stands in without being asked for.
 const FEW_GAPS: f64 = 0.05;
@@ -16,7 +17,7 @@ pub struct Input {
     name: String,
     /// Its position in the sheet.
     pub(crate) column: usize,
-    pub(super) values: Vec<f64>,
+    pub(super) values: Arc<Vec<f64>>,
     encoding: Encoding,
     /// Each level as it is most often spelt.
     level_names: Vec<String>,
@@ -26,9 +27,11 @@ pub struct Input {
     pub(super) notes: Vec<Note>,
 }
 
-/// An input's part in a spectrum.
+/// An input's part in a spectrum or an embedding.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Channel {
+    pub(super) is_embedding: bool,
+    /// Among the spectra; of an embedding, its column.
     pub(super) spectrum: usize,
     pub(super) position: usize,
 }
@@ -104,7 +107,7 @@ impl Input {
         Ok(Self {
             name: name.into(),
             column,
-            values,
+            values: values.into(),
             encoding: Encoding::Number { unit, mark },
             level_names: Vec::new(),
             is_log: false,
@@ -119,7 +122,7 @@ impl Input {
         Ok(Self {
             name,
             column,
-            values: codes.into_iter().map(f64::from).collect(),
+            values: Arc::new(codes.into_iter().map(f64::from).collect()),
             encoding: Encoding::Levels(keys),
             is_log: false,
             channel: None,
@@ -170,7 +173,9 @@ impl Input {
         let code =
             |old: &String| levels.iter().position(|level| level.1 == *old).unwrap_or(0) as f64;
         let codes = Vec::from_iter(self.level_names.iter().map(code));
-        self.values.iter_mut().for_each(|value| *value = codes[*value as usize]);
+        Arc::make_mut(&mut self.values)
+            .iter_mut()
+            .for_each(|value| *value = codes[*value as usize]);
         let keys;
         (keys, self.level_names) = levels.into_iter().unzip();
         self.encoding = Encoding::Levels(keys);
@@ -235,7 +240,7 @@ impl Input {
                     reader,
                     column,
                     if mark.is_some() { Kind::Numbers } else { Kind::Dates },
-                    Some(&self.values),
+                    Some(&self.values[..]),
                 )?;
                 // A bare 0.4 could be 40% or 0.4%, and bare numbers need not be in the new unit.
                 let clash = |own: &str| own != unit && (!own.is_empty() || unit == "%");
@@ -270,7 +275,7 @@ impl Input {
                         .map(|(name, _)| quoted(name)),
                 );
                 let note = (!unseen.is_empty()).then(|| format!("In {}, the first table has no level {}; trust those rows' predictions less.", quoted(&self.name), listed(unseen)));
-                let values = own.codes.iter().map(|&code| codes[code as usize]).collect();
+                let values = Arc::new(own.codes.iter().map(|&code| codes[code as usize]).collect());
                 Ok(Self {
                     name: self.name.clone(),
                     column,
@@ -304,7 +309,7 @@ impl Input {
         Self {
             name: self.name.clone(),
             column: self.column,
-            values,
+            values: values.into(),
             encoding,
             level_names,
             is_log: self.is_log,
@@ -323,7 +328,7 @@ impl Input {
         Self {
             name: self.name.clone(),
             column: self.column,
-            values: rows.iter().map(value).collect(),
+            values: Arc::new(rows.iter().map(value).collect()),
             encoding: like.encoding.clone(),
             level_names: like.level_names.clone(),
             is_log: like.is_log,
@@ -350,6 +355,11 @@ impl Input {
     /// Whether the values are levels.
     pub fn is_categorical(&self) -> bool {
         matches!(self.encoding, Encoding::Levels(_))
+    }
+
+    /// Whether it is one coordinate of an embedding.
+    pub fn is_embedded(&self) -> bool {
+        self.channel.is_some_and(|channel| channel.is_embedding)
     }
 
     /// The levels, in the order of their columns. A number has none.
@@ -384,6 +394,9 @@ impl Input {
                 format!("{} (in {unit})", self.name)
             }
             Encoding::Number { .. } => self.name.clone(),
+            Encoding::Element { column, length, .. } if self.is_embedded() => {
+                format!("{column} (vectors of {length})")
+            }
             Encoding::Element { column, length, .. } => format!("{column} (lists of {length})"),
         }
     }

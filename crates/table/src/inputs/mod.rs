@@ -72,13 +72,16 @@ impl Inputs {
                 "no column can be an input. {}",
                 inputs.left_out_note().unwrap_or_default()
             );
-            return Err(Error::at(
-                Place::file(sheet.name()),
-                NoteKind::Missing,
-                problem.trim_end(),
-            )
-            .advise("add columns that describe each candidate")
-            .remedy(Remedy::option("name them", "inputs")));
+            let mut error =
+                Error::at(Place::file(sheet.name()), NoteKind::Missing, problem.trim_end());
+            if let Some((name, _)) =
+                inputs.left_out.iter().find(|left_out| left_out.1 == "free text")
+            {
+                error = error.remedy(Remedy::set("learn from the text", "text", name));
+            }
+            return Err(error
+                .advise("add columns that describe each candidate")
+                .remedy(Remedy::option("name them", "inputs")));
         } else if inputs.width() > limits::COLUMNS {
             return Err(Error::past_limit(
                 sheet.name(),
@@ -122,7 +125,8 @@ impl Inputs {
     /// Adds rows that the sheet does not have. Each has a value for each input.
     pub fn append(&mut self, rows: &[Vec<f64>]) {
         for (position, input) in self.inputs.iter_mut().enumerate() {
-            input.values.extend(rows.iter().map(|row| row[position]));
+            std::sync::Arc::make_mut(&mut input.values)
+                .extend(rows.iter().map(|row| row[position]));
         }
     }
 
@@ -167,7 +171,7 @@ impl Inputs {
     }
 
     /// Puts the inputs in the order of their keys, and those of equal keys in that of their names.
-    /// Spectra come last, each in its own order.
+    /// Spectra and then embeddings come last, each in its own order.
     pub fn sort_by_key<K: Ord + Send>(&mut self, key: impl Fn(&Input) -> K + Sync) {
         self.sort_by_name();
         let mut keyed: Vec<_> =
@@ -179,7 +183,13 @@ impl Inputs {
             *ranks.entry(spectrum).or_insert(next)
         };
         keyed.sort_by_cached_key(|(_, input)| {
-            input.channel.map(|channel| (rank(channel.spectrum), channel.position))
+            input.channel.map(|channel| {
+                (
+                    channel.is_embedding,
+                    rank((channel.is_embedding, channel.spectrum)),
+                    channel.position,
+                )
+            })
         });
         self.inputs.extend(keyed.into_iter().map(|keyed| keyed.1));
     }
@@ -223,15 +233,17 @@ impl Inputs {
     pub fn domain(&self) -> Domain {
         let described = |group: &[Input]| match group {
             [only] if only.is_categorical() => (domain::Kind::Category, only.width()),
+            [first, ..] if first.is_embedded() => (domain::Kind::Embedding, group.len()),
             [_] => (domain::Kind::Number, 1),
             channels => (domain::Kind::Spectrum, channels.len()),
         };
         Domain::new(self.groups().into_iter().map(described))
     }
 
-    /// The inputs as the [domain](Self::domain) has them: each alone, but the channels of a spectrum together.
+    /// The inputs as the [domain](Self::domain) has them: each alone, but a spectrum or an embedding together.
     pub fn groups(&self) -> Vec<&[Input]> {
-        let spectrum = |input: &Input| input.channel.map(|channel| channel.spectrum);
+        let spectrum =
+            |input: &Input| input.channel.map(|channel| (channel.is_embedding, channel.spectrum));
         let position = |input: &Input| input.channel.map(|channel| channel.position);
         let runs = self.inputs.chunk_by(|a, b| spectrum(a).is_some() && spectrum(a) == spectrum(b));
         let is_in_order = |run: &[Input]| {
@@ -288,14 +300,18 @@ impl Inputs {
                 format!("{label} inputs: {}.", listed(chosen.iter().map(|input| input.describe())))
             })
         };
-        let spectra = self.groups().into_iter().filter(|group| group.len() > 1).map(|channels| {
-            Some(format!(
-                "Spectrum: {} to {}, in {} channels.",
-                channels[0].name(),
-                channels[channels.len() - 1].name(),
-                channels.len()
-            ))
-        });
+        let spectra = self
+            .groups()
+            .into_iter()
+            .filter(|group| group.len() > 1 && !group[0].is_embedded())
+            .map(|channels| {
+                Some(format!(
+                    "Spectrum: {} to {}, in {} channels.",
+                    channels[0].name(),
+                    channels[channels.len() - 1].name(),
+                    channels.len()
+                ))
+            });
         [line("Numeric", false), line("Categorical", true)]
             .into_iter()
             .chain(spectra)
@@ -353,7 +369,9 @@ fn check_no_row_is_bare(reader: &Reader<'_>, inputs: &[Input]) -> Result<(), Err
             .all(|input| sheet.columns[input.column].get(row).is_gap())
     };
     let numeric = inputs.iter().filter(|input| !input.is_categorical()).count();
-    match (numeric > 1 && reader.spelling.blank.is_none())
+    let has_lists =
+        inputs.iter().any(|input| !sheet.columns[input.column].origin.elements.is_empty());
+    match (numeric > 1 && !has_lists && reader.spelling.blank.is_none())
         .then(|| (0..sheet.rows()).find(is_bare))
         .flatten()
     {

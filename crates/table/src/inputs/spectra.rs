@@ -1,4 +1,4 @@
-//! Which inputs are the channels of a spectrum.
+//! Which inputs are the channels of a spectrum, or the coordinates of an embedding.
 
 use super::input::{Channel, Input};
 use super::roles::{Roles, select};
@@ -9,10 +9,13 @@ use std::collections::BTreeMap;
 const FEWEST_CHANNELS: usize = 20;
 const FEWEST_NAMED_CHANNELS: usize = 5;
 const SAMPLED_ROWS: usize = 50;
+/// A shorter list of numbers is taken for so many separate inputs.
+const FEWEST_COORDINATES: usize = 16;
 /// In a spectrum, neighbouring channels differ by less than this share of what distant ones do.
 const SMOOTH: f64 = 0.25;
 
-/// Marks the channels of each spectrum that the user names, or else of each that can be seen.
+/// Marks the channels of each spectrum that the user names, or else of each that can be seen. Long
+/// lists of numbers that are no spectra are embeddings.
 pub(super) fn mark(inputs: &mut [Input], sheet: &Sheet, roles: &Roles) -> Result<(), Error> {
     let named = roles.spectrum.iter().filter(|entry| folded(entry) != "none");
     let spectra = if roles.spectrum.is_empty() {
@@ -22,7 +25,17 @@ pub(super) fn mark(inputs: &mut [Input], sheet: &Sheet, roles: &Roles) -> Result
     };
     for (spectrum, channels) in spectra.iter().enumerate() {
         for (position, &input) in channels.iter().enumerate() {
-            inputs[input].channel = Some(Channel { spectrum, position });
+            inputs[input].channel = Some(Channel { is_embedding: false, spectrum, position });
+        }
+    }
+    for list in inputs.chunk_by_mut(|a, b| a.column == b.column) {
+        let column = list[0].column;
+        if sheet.columns[column].origin.is_embedded
+            || list.len() >= FEWEST_COORDINATES && list[0].channel.is_none()
+        {
+            for (position, input) in list.iter_mut().enumerate() {
+                input.channel = Some(Channel { is_embedding: true, spectrum: column, position });
+            }
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use crate::{Error, Note, NoteKind, Remedy, Sheet};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
-const FORMULA_ERRORS: &[&str] =
+pub(crate) const FORMULA_ERRORS: &[&str] =
     &["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 /// Levels in the order of their keys, and each row's.
@@ -87,7 +87,7 @@ impl Levels {
 }
 
 /// `2.0` is the level `2`, since one program writes the first where another writes the second.
-fn key(spelling: &str, keep_case: bool) -> String {
+pub(crate) fn key(spelling: &str, keep_case: bool) -> String {
     let whole = spelling.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok());
     if keep_case {
         composed(whole.unwrap_or(spelling)).into()

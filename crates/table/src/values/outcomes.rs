@@ -114,10 +114,12 @@ pub(crate) fn read(
             "write a number, a limit such as <0.01, pending, failed, skip or nothing"
         }),
         Remedy::option("name a word for a failed run", "failed"),
+        Remedy::option("list the classes", "classes"),
     ];
+    let remedies = &remedies[..if one_number { 2 } else { 3 }];
     let part_reader = reader.of_parts(&apart);
-    let exact = part_reader.numbers(0, &remedies)?;
-    let beyond = part_reader.numbers(1, &remedies)?;
+    let exact = part_reader.numbers(0, remedies)?;
+    let beyond = part_reader.numbers(1, remedies)?;
     let has_exact = exact.values.iter().any(|value| !value.is_nan());
     let units = parts
         .iter()

@@ -147,7 +147,7 @@ impl ColumnReader {
         let has_gaps = self.elements.first().is_some_and(|values| values.len() < rows);
         origin.unusable = self.unusable.or(has_gaps.then_some("lists of different lengths"));
         if origin.unusable.is_none() {
-            origin.elements = self.elements.into();
+            origin.elements = self.elements.into_iter().map(Into::into).collect();
         }
     }
 }
