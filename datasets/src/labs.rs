@@ -202,7 +202,59 @@ pub(crate) static LAB_TABLES: &[LabTable] = &[
         columns: &[0, 1, 2, 3, 4, 5, 6],
         averaged: 0,
     },
+    LabTable {
+        name: "hplc-peak",
+        credit: "Automated HPLC (Roch et al. 2018); via Olympus (Häse et al. 2021)",
+        licence: "MIT",
+        file: "lab/hplc.csv",
+        url: "https://raw.githubusercontent.com/aspuru-guzik-group/olympus/440b6b58ebfcaa2391cff7e94b570fb4fda98d68/src/olympus/datasets/dataset_hplc/data.csv",
+        sha256: "9c94222798229c1391f75445f44d9c0ed285e83c1b1e0608ab76b28bf05decef",
+        has_header: false,
+        header: "sample_loop,additional_volume,tubing_volume,sample_flow,push_speed,wait_time,peak",
+        columns: &[0, 1, 2, 3, 4, 5, 6],
+        averaged: 1,
+    },
+    LabTable {
+        name: "arylation-works",
+        credit: "Direct arylation (Shields et al. 2021)",
+        licence: "MIT",
+        file: "lab/direct-arylation.csv",
+        url: "https://raw.githubusercontent.com/b-shields/edbo/9b41eac3f6d9e520547702fd5b0c7ef6441625a4/experiments/data/direct_arylation/experiment_index.csv",
+        sha256: "2e07b31fdc537098feb11cbf53dacdbaeffcb946b565144d77edaeb8d97bddfd",
+        has_header: true,
+        header: "base,ligand,solvent,concentration,temperature,works",
+        columns: &[1, 2, 3, 4, 5, 6],
+        averaged: 1,
+    },
+    LabTable {
+        name: "crystal-growth",
+        credit: "Crystal growth by vapour diffusion (Li et al. 2022); via Olympus (Häse et al. 2021)",
+        licence: "MIT",
+        file: "lab/crystal-growth.csv",
+        url: "https://raw.githubusercontent.com/aspuru-guzik-group/olympus/440b6b58ebfcaa2391cff7e94b570fb4fda98d68/src/olympus/datasets/dataset_vapdiff_crystal/data.csv",
+        sha256: "27fa19a45ace1538556c3869be71615486225fc80399a2c2dbafa0582a119a3a",
+        has_header: false,
+        header: "organic,organic_molarity,solvent,solvent_molarity,inorganic_molarity,acid_molarity,alpha_vial_volume,beta_vial_volume,reaction_time,reaction_temperature,crystal_score",
+        columns: &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+        averaged: 0,
+    },
+    LabTable {
+        name: "banking77",
+        credit: "Banking77, its test split (Casanueva et al. 2020)",
+        licence: "CC BY 4.0",
+        file: "lab/banking77.csv",
+        url: "https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv",
+        sha256: "d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d",
+        has_header: true,
+        header: "text,label",
+        columns: &[0, 1],
+        averaged: 0,
+    },
 ];
+
+/// Tables whose result becomes a class: up to the threshold, and above it.
+const THRESHOLDS: [(&str, f64, [&str; 2]); 2] =
+    [("hplc-peak", 0.0, ["fail", "pass"]), ("arylation-works", 20.0, ["no", "yes"])];
 
 impl LabTable {
     pub(crate) fn csv(&self, store: &Store) -> Result<String, Error> {
@@ -239,8 +291,12 @@ impl LabTable {
         writer.write_record(self.header.split(','))?;
         for (cells, repeats) in rows {
             let mean = |j: usize| {
-                (repeats.iter().map(|repeat| repeat[j]).sum::<f64>() / repeats.len() as f64)
-                    .to_string()
+                let mean =
+                    repeats.iter().map(|repeat| repeat[j]).sum::<f64>() / repeats.len() as f64;
+                let threshold = THRESHOLDS.iter().find(|threshold| threshold.0 == self.name);
+                threshold.map_or(mean.to_string(), |&(_, limit, classes)| {
+                    classes[usize::from(mean > limit)].into()
+                })
             };
             writer.write_record(cells.into_iter().chain((0..self.averaged).map(mean)))?;
         }

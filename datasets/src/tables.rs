@@ -129,6 +129,13 @@ static TABLES: &[Table] = &[
         sha256: "592cc047d0a1cc7fdef9fd724514209dcb45a80aa147dc3ab375e3e1a9a380f4",
         origin: Origin::Bundled(include_str!("../tables/digits.csv")),
     },
+    Table {
+        name: "breast-cancer",
+        credit: "UCI Breast Cancer Wisconsin, Diagnostic (Wolberg, Street and Mangasarian)",
+        licence: CC_BY,
+        sha256: "fefd0594fe431ad9205a996d0fb446ec2f093a41fbee00c6df7fcc29518b15c6",
+        origin: Origin::Bundled(include_str!("../tables/breast-cancer.csv")),
+    },
     made("made-spectra", generated::spectra),
     made("made-categorical", generated::categorical),
     made("made-irrelevant", generated::irrelevant),

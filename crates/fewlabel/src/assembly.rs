@@ -96,8 +96,10 @@ impl Campaign {
             }
         };
         inputs.explain_left_out(&roles.known, "known exactly");
+        // The page fills in a column that the table has gained.
         labels
             .iter()
+            .filter(|_| !options.allows_unplaced)
             .try_for_each(|labels| labels.keys.check_covers(labels.sheet, &sheet, &inputs))?;
         let mut symbols = Symbols { inputs: inputs.all(), formulas: Vec::new() };
         options.goals.formula.iter().try_for_each(|text| symbols.define(text))?;

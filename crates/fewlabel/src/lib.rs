@@ -22,6 +22,8 @@ mod picking;
 mod predict;
 mod predictor;
 mod ranges;
+#[cfg(feature = "cli")]
+mod reasons;
 mod sample;
 mod simulate;
 mod stage;

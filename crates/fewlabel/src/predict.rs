@@ -3,6 +3,7 @@
 use crate::campaign::row_numbers;
 use crate::classes::ClassColumns;
 use crate::predictor::Predictor;
+use crate::stage::Candidate;
 use crate::table::{
     self, Column, Inputs, Listing, Note, NoteKind, Place, Remedy, Sheet, Value, quoted,
 };
@@ -28,20 +29,35 @@ impl Campaign {
     /// `trust_reason` and, once a run has failed, `success_chance`. A measured row gets its own value. A
     /// target of classes has `_predicted`, `_confidence` and `_difficulty`.
     pub fn predict(&self, level: Level) -> Result<Listing<'_>, Error> {
-        let rows = Vec::from_iter(0..self.sheet.rows());
-        let results =
-            Vec::from_iter(self.results.iter().map(|results| results.clone().resized(rows.len())));
-        let (mut columns, notes) = self.predictions(&self.inputs, &results, level)?;
-        columns.extend(
-            self.formula_columns(&Vec::from_iter(
-                rows.iter()
-                    .copied()
-                    .filter(|_| !self.brief.known.is_empty())
-                    .map(crate::stage::Candidate::Listed),
-            )),
+        let (columns, notes) = self.predicted_columns(level)?;
+        Ok(self
+            .prediction_listing(Vec::from_iter(0..self.sheet.rows()), columns, level)
+            .with_remarks(notes))
+    }
+
+    /// Our own columns for all rows of the sheet, and the reasons to doubt them.
+    pub(crate) fn predicted_columns(
+        &self,
+        level: Level,
+    ) -> Result<(Vec<Column>, Vec<Note>), Error> {
+        let results = Vec::from_iter(
+            self.results.iter().map(|results| results.clone().resized(self.sheet.rows())),
         );
+        let (mut columns, notes) = self.predictions(&self.inputs, &results, level)?;
+        let with_formulas = (0..self.sheet.rows()).filter(|_| !self.brief.known.is_empty());
+        columns.extend(self.formula_columns(&Vec::from_iter(with_formulas.map(Candidate::Listed))));
+        Ok((columns, notes))
+    }
+
+    /// The `columns` have a cell for each of the `rows`.
+    pub(crate) fn prediction_listing(
+        &self,
+        rows: Vec<usize>,
+        columns: Vec<Column>,
+        level: Level,
+    ) -> Listing<'_> {
         let before = vec![row_numbers(&self.sheet, &rows)];
-        Ok(self.with_intervals(self.listing(rows, before, columns), level).with_remarks(notes))
+        self.with_intervals(self.listing(rows, before, columns), level)
     }
 
     /// The same for the rows of another sheet, whose columns are matched by name.

@@ -9,9 +9,19 @@ impl Campaign {
     /// Up to `count` rows to measure, best first: `rank`, `row`, then the table's own columns. With
     /// goals, `_predicted` for each, `goal_chance` and `why` follow. Under ranges, the rows are new.
     pub fn suggest(&self, count: usize) -> Result<Listing<'_>, Error> {
-        let rows = self.next_rows(count)?;
+        self.suggestion(&self.next_rows(count)?, count, None)
+    }
+
+    /// The `rows` that were found when `count` were asked for, with perhaps one `more` column.
+    pub(crate) fn suggestion(
+        &self,
+        rows: &[Candidate],
+        count: usize,
+        more: Option<Column>,
+    ) -> Result<Listing<'_>, Error> {
         let ranks = Column::of_numbers("rank", (1..=rows.len()).map(|rank| rank as f64));
-        let after = [self.formula_columns(&rows), self.goal_columns(&rows)?].concat();
+        let after =
+            [self.formula_columns(rows), self.goal_columns(rows)?, Vec::from_iter(more)].concat();
         let notes = [
             self.cell_cautions()?,
             Vec::from_iter(
@@ -20,7 +30,7 @@ impl Campaign {
                     .chain((rows.len() < count).then(|| self.shortage(rows.len()))),
             ),
         ];
-        Ok(self.listing_of(&rows, vec![ranks], after).with_remarks(notes.concat()))
+        Ok(self.listing_of(rows, vec![ranks], after).with_remarks(notes.concat()))
     }
 
     pub(crate) fn next_rows(&self, count: usize) -> Result<Vec<Candidate>, Error> {

@@ -35,12 +35,3 @@ pub use fewlabel_stats::{Level, Prediction};
 pub use model::Gp;
 pub use space::Space;
 pub use training::Task;
-
-#[doc(hidden)]
-pub fn knob(name: &str, default: f64) -> f64 {
-    static K: std::sync::LazyLock<String> =
-        std::sync::LazyLock::new(|| std::env::var("K").unwrap_or_default());
-    K.split(',')
-        .find_map(|p| p.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
-        .unwrap_or(default)
-}

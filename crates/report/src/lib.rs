@@ -6,5 +6,5 @@ mod svg;
 mod table;
 
 pub use figure::{Figure, Panel, Series};
-pub use page::Page;
+pub use page::{Page, STYLE};
 pub use table::Table;

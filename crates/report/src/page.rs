@@ -3,15 +3,19 @@
 use crate::Table;
 use askama::Template;
 
+/// The style sheet of a [`Page`], in light and dark.
+pub const STYLE: &str = include_str!("../templates/page.css");
+
 /// A page that is filled from top to bottom.
-#[derive(Clone, Debug, Template)]
+#[derive(Clone, Debug, Template, serde::Serialize)]
 #[template(path = "page.html")]
 pub struct Page {
     title: String,
     blocks: Vec<Block>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 enum Block {
     Heading(String),
     Text(String),

@@ -1,7 +1,7 @@
 //! A table of text.
 
 /// A header and rows of cells that are already formatted.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Table {
     header: Vec<String>,
     rows: Vec<Vec<String>>,

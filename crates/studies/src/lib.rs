@@ -10,7 +10,8 @@ use std::path::Path;
 
 /// The studies. The first three have a manifest of their name in `experiments/`, and the others
 /// play whole campaigns.
-pub const STUDIES: &[&str] = &["paper1", "paper2", "beyond", "forecast", "labs", "seeking"];
+pub const STUDIES: &[&str] =
+    &["paper1", "paper2", "beyond", "forecast", "labs", "seeking", "classes"];
 
 /// Runs the study `name`. The folder `experiments` holds the manifests.
 pub fn reproduce(name: &str, experiments: &Path, options: &Options) -> Result<Outcome, Error> {
@@ -18,6 +19,7 @@ pub fn reproduce(name: &str, experiments: &Path, options: &Options) -> Result<Ou
         "forecast" => return campaigns::forecast(options),
         "labs" => return campaigns::labs(options),
         "seeking" => return campaigns::seeking(options),
+        "classes" => return campaigns::classes(options),
         _ => {}
     }
     match (name, Manifest::read(experiments.join(format!("{name}.toml")))?) {

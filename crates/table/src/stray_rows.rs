@@ -1,6 +1,7 @@
 //! Rows that are not candidates: units, totals and notes.
 
 use crate::text::{folded, quoted};
+use crate::values::outcomes::state_of;
 use crate::values::{Kind, MARKS, Reader, number};
 use crate::{Column, Error, Remedy, Sheet, Value};
 use rayon::prelude::*;
@@ -42,7 +43,10 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
     };
     if sheet.rows() > 2 && !sheet.columns.iter().any(|column| is_number(column.get(0))) {
         let is_unit = |&column: &usize| {
-            !sheet.columns[column].get(0).is_gap() && reader.kind(column) == Kind::Numbers
+            let value = sheet.columns[column].get(0);
+            let is_a_result = state_of(value, &reader.spelling.failed).is_some()
+                || value.trimmed().contains(['<', '>', '≤', '≥', ';']);
+            !is_a_result && reader.kind(column) == Kind::Numbers
         };
         if let Some(column) = (0..sheet.columns.len()).find(is_unit) {
             let (text, name) =

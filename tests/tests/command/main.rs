@@ -2,6 +2,7 @@
 
 mod browser;
 mod campaign;
+mod classes;
 mod classify;
 mod files;
 mod goals;

@@ -411,3 +411,16 @@ fn spectra_are_corrected_for_scatter_and_odd_ones_are_outside() {
     ];
     assert_eq!(odd.map(outside), [40; 5]);
 }
+
+#[test]
+fn a_first_row_with_no_number_in_it_is_no_row_of_units() {
+    for result in ["failed", "pending", "skip", "<0.5", "4; 5", "gelled"] {
+        let lab =
+            Lab::with("t.csv", format!("base,ligand,y\nA,P,{result}\nA,Q,1\nB,P,2\nB,Q,3\nC,P,\n"));
+        assert_eq!(
+            lab.table("suggest t.csv -t y --failed gelled").column("row"),
+            ["6"],
+            "{result}"
+        );
+    }
+}

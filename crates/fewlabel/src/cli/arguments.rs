@@ -31,6 +31,9 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// The whole campaign in your browser, with no flags
+    #[command(mut_arg("path", |path| path.required_unless_present(clap::builder::Resettable::Reset)), after_help = "Example:\n  fewlabel open trials.xlsx")]
+    Open(Open),
     /// The rows to measure next, best first
     #[command(
         after_help = "Example:\n  fewlabel suggest mixes.xlsx --target strength -n 8 -o next.xlsx"
@@ -148,6 +151,18 @@ Example:
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub(super) struct Open {
+    /// The port on 127.0.0.1 [default: any free one]
+    #[arg(long, default_value = "0", hide_default_value = true, value_name = "N")]
+    pub(super) port: u16,
+    /// Only print the address
+    #[arg(long)]
+    pub(super) no_browser: bool,
+    #[command(flatten)]
+    pub(super) table: TableArguments,
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Command, OtherTable, Study, TableArguments};
 use super::failure::{Failure, tell};
 use super::output::{Destination, check_paths, to_stdout};
 use super::progress::working;
-use super::{label, labels_file};
+use super::{label, labels_file, page};
 use crate::table::{Layout, Sheet, check_writable, write_atomically};
 use crate::{Campaign, Classifier, Error, Example, Model, Options};
 use clap::CommandFactory;
@@ -14,7 +14,8 @@ use indicatif::ProgressBar;
 use std::path::{Path, PathBuf};
 
 impl Command {
-    pub(super) fn run(self) -> Result<(), Failure> {
+    /// `flags` are the options as they were spelt, which the page stores.
+    pub(super) fn run(self, flags: page::Choices) -> Result<(), Failure> {
         self.check_usage()?;
         match self {
             Self::Suggest { count, table, to } => {
@@ -74,6 +75,7 @@ impl Command {
                     None => to.write(&working("Classifying", || classifier.classify())?),
                 }
             }
+            Self::Open(open) => page::run(&open, flags, rayon::current_num_threads()),
             Self::Run(study) => study.run(),
             Self::Example { name, full, to } => {
                 let example = Example::new(&name, full)?;
@@ -105,7 +107,7 @@ impl Command {
             Self::Simulate { table, html, to, .. } => (table, &None, html, Some(to)),
             Self::Label { table } => (table, &None, &None, None),
             Self::Example { to, .. } => return to.check(),
-            Self::Run(_) | Self::Completions { .. } => return Ok(()),
+            Self::Open(_) | Self::Run(_) | Self::Completions { .. } => return Ok(()),
         };
         let options = &table.options;
         options.check_targets()?;

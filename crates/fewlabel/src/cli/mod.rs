@@ -6,13 +6,14 @@ mod failure;
 mod label;
 mod labels_file;
 mod output;
+mod page;
 mod progress;
 mod settings;
 mod terminal;
 
 use crate::table::{self, NoteKind, Place, printable};
 use arguments::Arguments;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use failure::{Failure, tell};
 pub use labels_file::read_labels;
 pub use settings::read_settings;
@@ -26,15 +27,21 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(words) => words,
         Err(error) => return report(error.into()),
     };
-    let arguments = match Arguments::try_parse_from(words) {
-        Ok(arguments) => arguments,
+    let parse = |matches: clap::ArgMatches| {
+        let flags =
+            matches.subcommand_matches("open").map(page::Choices::of_flags).unwrap_or_default();
+        Ok((Arguments::from_arg_matches(&matches)?, flags))
+    };
+    let (arguments, flags) = match Arguments::command().try_get_matches_from(words).and_then(parse)
+    {
+        Ok(parsed) => parsed,
         Err(error) => return explain(&error),
     };
     match rayon::ThreadPoolBuilder::new()
         .num_threads(arguments.threads.map_or(0, usize::from))
         .build()
     {
-        Ok(pool) => pool.install(|| arguments.command.run()).map_or_else(report, |()| 0),
+        Ok(pool) => pool.install(|| arguments.command.run(flags)).map_or_else(report, |()| 0),
         Err(reason) => {
             report(table::Error::at(Place::option("threads"), NoteKind::PastLimit, reason).into())
         }

@@ -117,14 +117,9 @@ pub(super) fn check_paths(read: &[&PathBuf], written: &[&PathBuf]) -> Result<(),
     if read.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(Failure::Usage("only one file can be standard input".into()));
     }
-    let real = |path: &Path| {
-        if is_stdin(path) { Path::new("/dev/stdin") } else { path }
-            .canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .ok()
-    };
+
     for (position, path) in written.iter().enumerate() {
-        if read.iter().chain(&written[..position]).any(|other| real(other) == real(path)) {
+        if read.iter().chain(&written[..position]).any(|other| is_same_file(other, path)) {
             return Err(Failure::Usage(format!(
                 "{} is already one of this command's files, and would be overwritten; choose another name",
                 path.display()
@@ -132,4 +127,14 @@ pub(super) fn check_paths(read: &[&PathBuf], written: &[&PathBuf]) -> Result<(),
         }
     }
     Ok(())
+}
+
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
+    let real = |path: &Path| {
+        if path == Path::new("-") { Path::new("/dev/stdin") } else { path }
+            .canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .ok()
+    };
+    real(a) == real(b)
 }

@@ -11,10 +11,14 @@ const FORMAT: &str = "1";
 
 /// The options in a settings file. One file serves all commands, so a key may be that of any.
 pub fn read_settings(path: &Path) -> Result<Keywords, Error> {
-    let place = Place::file(path.display());
     let text = std::fs::read_to_string(path)
-        .map_err(|reason| Error::at(place.clone(), NoteKind::Unreadable, reason))?;
-    let table: KeywordTable = toml::from_str(&text).map_err(|error| {
+        .map_err(|reason| Error::at(Place::file(path.display()), NoteKind::Unreadable, reason))?;
+    parse_settings(path, &text)
+}
+
+pub(super) fn parse_settings(path: &Path, text: &str) -> Result<Keywords, Error> {
+    let place = Place::file(path.display());
+    let table: KeywordTable = toml::from_str(text).map_err(|error| {
         let mut place = place.clone();
         place.line = error
             .span()
@@ -23,7 +27,7 @@ pub fn read_settings(path: &Path) -> Result<Keywords, Error> {
         Error::at(place, NoteKind::Unreadable, error.message())
             .advise("write each option as key = \"value\"")
     })?;
-    let mut keywords = Keywords::from_toml(path, &text, &table)?;
+    let mut keywords = Keywords::from_toml(path, text, &table)?;
     if keywords.remove("format") != [FORMAT] {
         let problem = format!("this version of fewlabel reads settings of format {FORMAT}");
         return Err(Error::at(place, NoteKind::BadOption, problem)

@@ -9,7 +9,10 @@ use fewlabel_engine::{Outlook, Results, Source};
 const FURTHER_ROWS: usize = 10;
 const FEWEST_TO_TELL: usize = 10;
 /// With a smaller chance of a better row, more rows will help little.
-const LITTLE: f64 = 0.15;
+const LITTLE: f64 = 0.1;
+/// The rows that the model picks are those that it overrates, so it overrates the odds that one of them
+/// wins. The factor was measured on made-up functions, and on the tables that set the defaults.
+const ODDS_FACTOR: f64 = 0.35;
 /// The model is trusted to say so once it has this many results for each input, and twice the fewest.
 const RESULTS_FOR_EACH_INPUT: usize = 4;
 
@@ -37,6 +40,9 @@ impl Campaign {
             .can_seek()
             .then(|| outlook.beating_chance(holders, &challengers, true, self.seed()))
             .transpose()?;
+        let damped = |chance: f64| ODDS_FACTOR * chance / (ODDS_FACTOR * chance + 1.0 - chance);
+        let improve_chance =
+            improve_chance.map(|chance| if holders.is_empty() { chance } else { damped(chance) });
 
         let measured = outlook.measured().len();
         let what = match (holders.len(), ambitions) {

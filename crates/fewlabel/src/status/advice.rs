@@ -15,6 +15,9 @@ const FEWEST_TO_TELL: usize = 10;
 /// A cut of the error by less than this, from the longest horizon, is little.
 const LITTLE: f64 = 0.15;
 
+/// Of the logarithm of the cut that the model expects, about this share comes true.
+const REALISED: f64 = 0.62;
+
 /// The true error is within this factor of the stated one, about nine times in ten.
 pub(super) fn error_factor(errors: Errors, counts: Counts) -> f64 {
     let labels = counts.measured as f64;
@@ -26,7 +29,7 @@ pub(super) fn error_factor(errors: Errors, counts: Counts) -> f64 {
 
 /// Takes the `share` of the error that the model expects to be left after `labels` more.
 pub(super) fn forecast(errors: Errors, counts: Counts, labels: usize, share: f64) -> Forecast {
-    let rmse = errors.model * share;
+    let rmse = errors.model * share.powf(REALISED);
     let factor = error_factor(errors, counts);
     // New labels may show what the model does not expect. That is likelier the fewer it has seen,
     // and the more a few large errors stand out.
@@ -42,7 +45,7 @@ pub(super) fn forecast(errors: Errors, counts: Counts, labels: usize, share: f64
         rmse,
         rmse_low: rmse / factor,
         rmse_high: rmse * factor,
-        cut_low: cut(-0.7),
+        cut_low: cut(-0.7).min(1.0 - rmse / errors.model),
         cut_high: cut(1.0),
     }
 }

@@ -22,6 +22,10 @@ impl Campaign {
     /// The same for a status of this campaign that is already at hand. One with a validation gives
     /// a validation page.
     pub fn page_of(&self, status: &Status) -> Result<String, Error> {
+        Ok(self.report(status)?.to_html())
+    }
+
+    pub(crate) fn report(&self, status: &Status) -> Result<Page, Error> {
         let is_validation = status.targets.iter().any(|target| {
             target.validation.is_some()
                 || target.classes.as_ref().is_some_and(|classes| classes.validation.is_some())
@@ -55,7 +59,7 @@ impl Campaign {
         page.heading("How the table was read");
         self.reading().iter().skip(1).for_each(|line| page.text(line));
         page.text(&self.provenance());
-        Ok(page.to_html())
+        Ok(page)
     }
 
     fn write_status(&self, status: &Status, page: &mut Page) -> Result<(), Error> {

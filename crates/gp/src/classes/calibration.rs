@@ -3,13 +3,12 @@
 //! Actively chosen labels are the hard ones, so their share of mistakes says little about the rest. How
 //! the mistakes fall off with the score does carry over, and a prior stands in where they cannot show it.
 
-use crate::knob;
 use faer::Mat;
 
 /// The logarithm of the sharpness has this prior deviation.
 const LOG_DEVIATION: f64 = 0.35;
 /// Fitting a kernel spends about this many labels.
-const FITTED_LABELS: f64 = 30.0;
+const FITTED_LABELS: f64 = 16.0;
 /// Each with its prior weight.
 const FLIPS: [(f64, f64); 4] = [(0.002, 0.55), (0.02, 0.25), (0.07, 0.15), (0.2, 0.05)];
 
@@ -27,15 +26,14 @@ impl Calibration {
     pub(super) fn fit(scores: &Mat<f64>, labels: &[usize]) -> Self {
         let mut grid = Vec::new();
         for z in (-8..=8).map(|step| f64::from(step) / 2.0) {
-            let sharpness =
-                knob("beta", Self::USUAL.sharpness) * (knob("bd", LOG_DEVIATION) * z).exp();
+            let sharpness = Self::USUAL.sharpness * (LOG_DEVIATION * z).exp();
             let unflipped = Self { sharpness, flips: 0.0 }.chances(scores, labels);
             for (flips, prior) in FLIPS {
                 let likelihood = unflipped
                     .iter()
                     .map(|chance| (chance * (1.0 - flips) + flips / scores.nrows() as f64).ln());
                 grid.push((
-                    prior.ln() - z * z / 2.0 + knob("temper", 1.0) * likelihood.sum::<f64>(),
+                    prior.ln() - z * z / 2.0 + likelihood.sum::<f64>(),
                     Self { sharpness, flips },
                 ));
             }
@@ -54,8 +52,7 @@ impl Calibration {
     /// are. `share` is the weight of such kernels.
     pub(super) fn humbled(self, share: f64, labels: usize) -> Self {
         Self {
-            sharpness: self.sharpness
-                / (1.0 + share * knob("hum", FITTED_LABELS) / (labels as f64 + knob("hum0", 10.0))),
+            sharpness: self.sharpness / (1.0 + share * FITTED_LABELS / labels.max(1) as f64),
             ..self
         }
     }

@@ -1,13 +1,16 @@
 //! One kernel, conditioned on the one-hot labels of all classes with one factorisation.
 
 use super::space::Lens;
+use crate::Error;
 use crate::kernel::{Kernel, Weighted};
 use crate::labels::Labels;
 use crate::posterior::Posterior;
 use crate::view::Embedded;
-use crate::{Error, knob};
 use faer::{Mat, MatRef};
 use fewlabel_linalg::product;
+
+/// Over all classes. A label of 0 or 1 is never predicted exactly, however sure the kernel is.
+const LEAST_VARIANCE: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub(super) struct Expert {
@@ -79,8 +82,7 @@ impl Expert {
     }
 
     fn standardised(&self, mut means: Mat<f64>, variances: impl Iterator<Item = f64>) -> Mat<f64> {
-        // A label of 0 or 1 is never predicted exactly, however sure the kernel is.
-        let floor = knob("floor", 0.1) / means.nrows().max(1) as f64;
+        let floor = LEAST_VARIANCE / means.nrows().max(1) as f64;
         for (column, variance) in means.col_iter_mut().zip(variances) {
             let deviation = (self.scale * variance + floor).sqrt();
             column.iter_mut().for_each(|mean| *mean /= deviation);

@@ -1,20 +1,21 @@
 //! Coordinates along the graph that joins each row to its nearest neighbours.
 //!
-//! With S the graph's normalised weights, their dot product is the kernel (1.02·I − S)⁻², cut to its
+//! With S the graph's normalised weights, their dot product is the kernel (1.005·I − S)⁻², cut to its
 //! leading eigenvectors and scaled to a unit diagonal. See Smola and Kondor, "Kernels and
 //! Regularization on Graphs" (2003). The graph has a fixed number of rows, and any other row takes
 //! the coordinates of its neighbours among them, so the work is linear in the pool.
 
+use crate::Error;
 use crate::kernel::squared_row_norms;
-use crate::{Error, knob};
 use faer::{Mat, MatRef, RowRef, Scale};
 use fewlabel_linalg::{Eigenpairs, Sparse, product};
 use fewlabel_seed::Seed;
 use rayon::prelude::*;
 use std::collections::HashMap;
 
-const NEIGHBOURS: usize = 10;
-const SHIFT: f64 = 1.02;
+const NEIGHBOURS: usize = 7;
+const FEWEST_NODES: usize = 50;
+const SHIFT: f64 = 1.005;
 const MOST_EIGENVECTORS: usize = 160;
 /// The filter damps the eigenvalues of S from −1 to here.
 const DAMPED_UP_TO: f64 = 0.5;
@@ -40,21 +41,20 @@ impl Graph {
                 distinct.len() as u32 - 1
             });
         }
-        if distinct.len() < 5 * NEIGHBOURS {
+        if distinct.len() < FEWEST_NODES {
             return Ok(None);
         }
         let nodes = fewlabel_linalg::select_rows(x, &distinct);
         let weights = normalised(neighbours(&nodes, nodes.as_ref()));
         let Eigenpairs { values, vectors, .. } = Eigenpairs::leading(
             distinct.len(),
-            (knob("rank", MOST_EIGENVECTORS as f64) as usize).min(distinct.len() / 4),
+            MOST_EIGENVECTORS.min(distinct.len() / 4),
             2,
             |basis| chebyshev(&weights, basis),
             |basis| weights.combine(basis),
         )?;
-        let shift = knob("shift", SHIFT);
         let coordinates = Mat::from_fn(vectors.nrows(), vectors.ncols(), |i, j| {
-            vectors[(i, j)] / (shift - values[i])
+            vectors[(i, j)] / (SHIFT - values[i])
         });
         Ok(Some(Self { nodes, positions, coordinates: unit_columns(coordinates) }))
     }
@@ -91,18 +91,16 @@ fn unit_columns(mut x: Mat<f64>) -> Mat<f64> {
 /// For each row of `x` its nearest `nodes`, with weights that fall on the scale of the farthest of them.
 fn neighbours(nodes: &Mat<f64>, x: MatRef<'_, f64>) -> Vec<Vec<(u32, f32)>> {
     let norms = squared_row_norms(nodes);
-    let count = knob("nb", NEIGHBOURS as f64) as usize;
-    let decay = knob("decay", 2.0);
     let of_block = |first: usize| {
         let block = x.subrows(first, BLOCK_ROWS.min(x.nrows() - first));
         let dots = product(nodes.as_ref(), block.transpose());
         let of_row = |row: usize| {
             let own_norm = block.row(row).squared_norm_l2();
             // One more than is wanted, since a node is its own nearest.
-            let mut nearest = vec![(f64::INFINITY, 0); count + 1];
+            let mut nearest = vec![(f64::INFINITY, 0); NEIGHBOURS + 1];
             for (node, (dot, norm)) in (0..).zip(dots.col_as_slice(row).iter().zip(&norms)) {
                 let distance = (own_norm + norm - 2.0 * dot).max(0.0);
-                if distance < nearest[count].0 {
+                if distance < nearest[NEIGHBOURS].0 {
                     nearest.pop();
                     nearest.insert(
                         nearest.partition_point(|found| found.0 <= distance),
@@ -110,11 +108,11 @@ fn neighbours(nodes: &Mat<f64>, x: MatRef<'_, f64>) -> Vec<Vec<(u32, f32)>> {
                     );
                 }
             }
-            let scale = nearest[count].0.max(1e-300);
+            let scale = nearest[NEIGHBOURS].0.max(1e-300);
             Vec::from_iter(
                 nearest
                     .iter()
-                    .map(|&(distance, node)| (node, (-decay * distance / scale).exp() as f32)),
+                    .map(|&(distance, node)| (node, (-2.0 * distance / scale).exp() as f32)),
             )
         };
         Vec::from_iter((0..block.nrows()).map(of_row))
@@ -160,7 +158,7 @@ fn chebyshev(weights: &Sparse, basis: &Mat<f64>) -> Mat<f64> {
 #[test]
 fn two_rings_are_far_apart_along_the_graph_and_a_new_row_joins_its_own() {
     let ring = |i: usize, j: usize, turn: f64| {
-        (1 + i % 2) as f64 * (i as f64 / 32.0 + turn + 1.5708 * j as f64).sin()
+        (1 + i % 2) as f64 * (i as f64 / 32.0 + turn + std::f64::consts::FRAC_PI_2 * j as f64).sin()
     };
     let x = Mat::from_fn(200, 2, |i, j| ring(i, j, 0.0));
     let graph = Graph::new(x.as_ref()).unwrap().unwrap();

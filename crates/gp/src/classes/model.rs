@@ -4,7 +4,7 @@ use super::calibration::Calibration;
 use super::expert::{Expert, one_hot};
 use super::selection::select;
 use super::space::ClassSpace;
-use crate::{Design, Error, Gp, Space, knob};
+use crate::{Design, Error, Gp, Space};
 use faer::{Mat, MatRef, Scale};
 use fewlabel_linalg::{Interrupt, select_rows};
 use fewlabel_seed::Seed;
@@ -14,7 +14,7 @@ use std::collections::{BTreeSet, HashMap};
 
 const BLOCK_ROWS: usize = 256;
 /// Doubt falls by e for each such share of the median margin.
-const MARGIN_SHARE: f64 = 0.25;
+const MARGIN_SHARE: f64 = 0.4;
 const LEAST_DOUBT: f64 = 1e-30;
 
 /// A fitted Gaussian process for classes. Its matrices of probabilities have a column for each row,
@@ -88,8 +88,7 @@ impl GpClassifier {
     ) -> Result<Design, Error> {
         let scores = self.scores(x)?;
         let margins = Vec::from_iter((0..x.nrows()).map(|row| margin(scores.col_as_slice(row))));
-        let scale =
-            knob("ms", MARGIN_SHARE) * fewlabel_stats::quantile(&margins, 0.5).unwrap_or(0.0);
+        let scale = MARGIN_SHARE * fewlabel_stats::quantile(&margins, 0.5).unwrap_or(0.0);
         let doubts = margins
             .iter()
             .map(|margin| (-margin / scale.max(1e-9)).exp().max(LEAST_DOUBT))

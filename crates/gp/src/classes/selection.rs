@@ -3,12 +3,13 @@
 use super::calibration::Calibration;
 use super::expert::{Expert, one_hot};
 use super::space::{ClassSpace, Lens};
+use crate::Error;
 use crate::kernel::{Kernel, Shape};
 use crate::labels::Labels;
 use crate::mode::Problem;
+use crate::posterior::Posterior;
 use crate::selection::MOST_TO_LEARN_FROM;
 use crate::view::Embedded;
-use crate::{Error, knob};
 use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
@@ -17,7 +18,7 @@ const SMOOTH: Shape =
 const ROUGH: Shape =
     Shape { linear: 0.0, smooth: 0.0, rough: 1.0, waves: 0.0, inverse_length: 0.3 };
 const HALF_GRAPH: Shape = Shape { rough: 0.6, waves: 0.4, ..ROUGH };
-const MOSTLY_GRAPH: Shape = Shape { rough: 0.15, waves: 0.85, ..ROUGH };
+const MOSTLY_GRAPH: Shape = Shape { rough: 0.05, waves: 0.85, ..ROUGH };
 const SOME_GRAPH: Shape = Shape { waves: 0.08, ..SMOOTH };
 const NOISES: [f64; 3] = [0.01, 0.06, 0.3];
 /// The variance of a class's share of all rows.
@@ -27,6 +28,11 @@ const FEWEST_TO_CHOOSE: usize = 5;
 /// The commonest classes each propose a relevance for every input.
 const MOST_PROPOSERS: usize = 3;
 const MOST_RELEVANCES: usize = 100;
+/// The logarithm of the prior odds that inputs differ in relevance, against that they do not.
+const LOG_ODDS_OF_RELEVANCES: f64 = 8.0;
+/// A candidate's weight is its evidence to this power, times the likelihood of its left-out classes to the next.
+const EVIDENCE_POWER: f64 = 0.5;
+const LEFT_OUT_POWER: f64 = 0.3;
 const LEAST_WEIGHT: f64 = 0.05;
 
 struct Candidate {
@@ -47,16 +53,7 @@ pub(super) fn select(
         let lens = &space.lenses[0];
         return Ok(vec![(
             1.0,
-            Expert::new(
-                lens.clone(),
-                kernel(
-                    lens,
-                    if knob("start", 0.0) > 0.0 { MOSTLY_GRAPH } else { HALF_GRAPH },
-                    NOISES[1],
-                ),
-                &lens.embed(x),
-                &y,
-            )?,
+            Expert::new(lens.clone(), kernel(lens, HALF_GRAPH, NOISES[1]), &lens.embed(x), &y)?,
         )]);
     }
     let few = labels.len().min(MOST_TO_LEARN_FROM);
@@ -83,10 +80,9 @@ pub(super) fn select(
 }
 
 fn kernel(lens: &Lens, shape: Shape, noise: f64) -> Kernel {
-    let shape = if shape.waves > 0.8 { Shape { rough: knob("mr", 0.15), ..shape } } else { shape };
     let mut kernel =
         Kernel::isotropic(shape, noise, lens.graph.as_ref().map_or(0, |graph| graph.rank()));
-    kernel.constant = knob("const", CONSTANT);
+    kernel.constant = CONSTANT;
     kernel
 }
 
@@ -110,10 +106,9 @@ impl Trial<'_> {
         let columns = (self.y.ncols() - 1) as f64;
         let left_out =
             Calibration::USUAL.log_likelihood(&expert.left_out_scores(&self.y), self.labels);
-        let log_weight = knob("ev", 0.5)
-            * columns.powf(knob("cp", 0.5))
-            * (expert.log_evidence() + log_odds / columns)
-            + knob("loo", 0.3) * left_out;
+        // The classes' columns are far from independent, so their evidence counts by the root of their number.
+        let log_evidence = columns.sqrt() * (expert.log_evidence() + log_odds / columns);
+        let log_weight = EVIDENCE_POWER * log_evidence + LEFT_OUT_POWER * left_out;
         Ok(Candidate { expert, log_weight })
     }
 
@@ -133,14 +128,7 @@ impl Trial<'_> {
             let kernels =
                 shapes.iter().flat_map(|&shape| NOISES.map(|noise| kernel(lens, shape, noise)));
             kernels
-                .map(|kernel| {
-                    self.candidate(
-                        lens,
-                        kernel,
-                        &rows,
-                        if lens.graph.is_some() { knob("go", 0.0) } else { 0.0 },
-                    )
-                })
+                .map(|kernel| self.candidate(lens, kernel, &rows, 0.0))
                 .collect::<Result<Vec<_>, _>>()
         };
         let all: Vec<Vec<Candidate>> =
@@ -170,30 +158,22 @@ impl Trial<'_> {
             let problem = Problem { view: &lens.view, rows: &rows, labels: &labels };
             let mode = problem.mode(problem.prior_mean())?;
             let occam_factor = mode.log_evidence() + mode.posterior.loss();
-            let mut kernels = vec![mode.posterior.kernel.clone()];
-            kernels.extend(
-                problem.draws(&mode, knob("draws", 0.0) as usize)?.into_iter().map(|p| p.kernel),
-            );
-            kernels
+            let candidate = |posterior: Posterior| {
+                let mut kernel = posterior.kernel;
+                kernel.constant = CONSTANT;
+                self.candidate(&lens, kernel, &rows, occam_factor + LOG_ODDS_OF_RELEVANCES)
+            };
+            problem
+                .draws(&mode, 1)?
                 .into_iter()
-                .map(|mut kernel| {
-                    kernel.constant = knob("const", CONSTANT);
-                    self.candidate(
-                        &lens,
-                        kernel,
-                        &rows,
-                        knob("occam", 1.0) * occam_factor + knob("ard", 3.0),
-                    )
-                })
+                .chain([mode.posterior])
+                .map(candidate)
                 .collect::<Result<Vec<_>, _>>()
         };
-        Ok(proposers
+        let sound = proposers
             .par_iter()
             .map(propose)
-            .filter(|found| !matches!(found, Err(Error::IllConditioned)))
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+            .filter(|found| !matches!(found, Err(Error::IllConditioned)));
+        Ok(sound.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 /// The rows of a graph.
 const MOST_NODES: usize = 3000;
+const MOST_GRAPHS: usize = 2;
 
 /// Views of the inputs, and graphs of the pool. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -40,16 +41,19 @@ impl ClassSpace {
         let numbers = domain.inputs().iter().filter(|input| input.kind() == Kind::Number);
         let numbers = Vec::from_iter(numbers.flat_map(|input| input.columns()));
         if numbers.len() > 1 && !domain.has(Kind::Spectrum) {
-            views.truncate(1);
             views.insert(0, views[0].by_range(&numbers, nodes));
         }
-        let lens = |view: View| {
-            let graph = Graph::new(view.embed(nodes).coordinates.as_ref())?;
+        let lens = |(position, view): (usize, View)| {
+            let graph = if position < MOST_GRAPHS {
+                Graph::new(view.embed(nodes).coordinates.as_ref())?
+            } else {
+                None
+            };
             Ok(Lens { view: view.into(), graph: graph.map(Arc::new) })
         };
         Ok(Self {
             space: space.clone(),
-            lenses: views.into_par_iter().map(lens).collect::<Result<_, Error>>()?,
+            lenses: views.into_par_iter().enumerate().map(lens).collect::<Result<_, Error>>()?,
         })
     }
 }

@@ -25,8 +25,8 @@ const POOL_SHARE: f64 = 0.8;
 pub(super) struct Lab {
     /// The pool, as rows of the table.
     pub(super) rows: Vec<usize>,
-    pool: Sheet,
-    run: usize,
+    pub(super) pool: Sheet,
+    pub(super) run: usize,
 }
 
 /// One campaign in a lab.
@@ -57,6 +57,21 @@ impl Lab {
         self.pool.position(name).map_or(Vec::new(), |column| numbers(&self.pool.columns()[column]))
     }
 
+    /// The target's classes, sorted, and each row's.
+    pub(super) fn classes(&self) -> (Vec<String>, Vec<usize>) {
+        let cells = Vec::from_iter(
+            self.pool
+                .columns()
+                .last()
+                .into_iter()
+                .flat_map(Column::values)
+                .map(|value| value.to_string()),
+        );
+        let names = Vec::from_iter(std::collections::BTreeSet::from_iter(cells.iter().cloned()));
+        let classes = cells.iter().map(|cell| names.partition_point(|name| name < cell)).collect();
+        (names, classes)
+    }
+
     /// A campaign with no results. Every column but the targets is an input.
     pub(super) fn start(&self, mut options: Options) -> Result<Play<'_>, Error> {
         let mut sheet = self.pool.clone();
@@ -81,8 +96,11 @@ impl Play<'_> {
             let rows = self.campaign.suggest(batch)?.sheet_rows().to_vec();
             for target in &self.targets {
                 let results = self.lab.numbers(target);
+                let classes = self.campaign.classes(target).map(|_| self.lab.classes().1);
                 for &row in &rows {
-                    let outcome = if results[row].is_nan() {
+                    let outcome = if let Some(classes) = &classes {
+                        Outcome::Labelled(vec![classes[row]])
+                    } else if results[row].is_nan() {
                         Outcome::Failed
                     } else {
                         Outcome::exact(results[row])

@@ -351,6 +351,11 @@ Note::new(NoteKind::Caution, text).remedy(Remedy::option("keep it by naming all 
         left_out_as("the ID").or(left_out_as("an ID")).map(|(name, _)| name.as_str())
     }
 
+    /// Why the column `name` is no input, if it was left out.
+    pub fn reason_left_out(&self, name: &str) -> Option<&'static str> {
+        self.left_out.iter().find(|left_out| left_out.0 == name).map(|left_out| left_out.1)
+    }
+
     /// Which columns were left out and why, if any were.
     pub fn left_out_note(&self) -> Option<String> {
         let columns =

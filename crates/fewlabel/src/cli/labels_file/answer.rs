@@ -112,11 +112,16 @@ impl Campaign {
     /// The cells by which an entry names a row: its ID, or else all but the targets, so that the roles of
     /// the columns can change. Under ranges they are the inputs' values, with any ID.
     pub(in crate::cli) fn key_of(&self, row: &Candidate) -> Entry {
-        let alone = self.sheet_of(std::slice::from_ref(row));
+        self.keys_of(std::slice::from_ref(row)).concat()
+    }
+
+    pub(in crate::cli) fn keys_of(&self, rows: &[Candidate]) -> Vec<Entry> {
+        let sheet = self.sheet_of(rows);
         let id = self.inputs.id_name().and_then(|name| self.sheet.position(name));
-        let cell = |(position, column): (usize, &crate::table::Column)| {
-            let text = || column.get(0).trimmed().into();
-            let text = match (&self.ranges, row) {
+        let cell = |index: usize, position: usize| {
+            let column = &sheet.columns()[position];
+            let text = || column.get(index).trimmed().into();
+            let text = match (&self.ranges, &rows[index]) {
                 (None, _) if self.options.roles.id.is_some() => {
                     (id == Some(position)).then(text)?
                 }
@@ -138,6 +143,10 @@ impl Campaign {
             };
             Some((column.name().into(), text))
         };
-        alone.columns().iter().enumerate().filter_map(cell).collect()
+        (0..rows.len())
+            .map(|index| {
+                (0..sheet.columns().len()).filter_map(|position| cell(index, position)).collect()
+            })
+            .collect()
     }
 }

@@ -5,6 +5,7 @@ use crate::table::{Column, Dialect, Listing, Sheet, Value, folded};
 /// Column names and their cells.
 pub(in crate::cli) type Entry = Vec<(String, String)>;
 
+#[derive(Default)]
 pub(in crate::cli) struct Grid {
     names: Vec<String>,
     pub(in crate::cli) entries: Vec<Vec<String>>,
@@ -56,13 +57,29 @@ impl Grid {
             .collect()
     }
 
-    pub(in crate::cli) fn to_csv(&self) -> std::io::Result<Vec<u8>> {
+    /// Removes the last entry that is this one or, failing that, that has since gained further cells.
+    pub(in crate::cli) fn remove(&mut self, entry: &Entry) -> bool {
+        let holding = || {
+            (0..self.entries.len())
+                .rev()
+                .map(|position| (position, self.entry(position)))
+                .filter(|(_, own)| entry.iter().all(|cell| own.contains(cell)))
+        };
+        let found =
+            holding().find(|(_, own)| own.len() == entry.len()).or_else(|| holding().next());
+        found.map(|(position, _)| self.entries.remove(position)).is_some()
+    }
+
+    pub(in crate::cli) fn columns(&self) -> Vec<Column> {
         let column = |(column, name): (usize, &String)| {
             Column::new(name, self.entries.iter().map(|cells| Value::Text(&cells[column])))
         };
+        self.names.iter().enumerate().map(column).collect()
+    }
+
+    pub(super) fn to_csv(&self) -> std::io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        Listing::new(self.names.iter().enumerate().map(column).collect())
-            .write_csv(self.dialect, &mut bytes)?;
+        Listing::new(self.columns()).write_csv(self.dialect, &mut bytes)?;
         Ok(bytes)
     }
 }
