@@ -51,7 +51,8 @@ def shortfall(pool: pd.DataFrame, run: int) -> float:
 
 def main(folder: Path, minutes: float) -> None:
     pools = pd.read_csv(folder / "pools.csv")
-    deadline, done = time.time() + 60 * minutes, []
+    deadline = time.time() + 60 * minutes
+    done: list[dict[str, object]] = []
     for run, group in pools.groupby("run"):
         if done and time.time() > deadline:
             break

@@ -149,11 +149,14 @@ impl<M> Ensemble<M> {
         let mut mean = Mat::new();
         for (earlier, member) in self.members.iter().enumerate() {
             let next = member.probabilities(inputs)?;
-            mean = if earlier == 0 {
-                next
+            if earlier == 0 {
+                mean = next;
             } else {
-                (mean * earlier as f64 + next) / (earlier + 1) as f64
-            };
+                let share = ((earlier + 1) as f64).recip();
+                faer::zip!(&mut mean, &next).for_each(|faer::unzip!(mean, next)| {
+                    *mean = (*mean * earlier as f64 + *next) * share
+                });
+            }
             stage(&mean);
         }
         Ok(mean)

@@ -39,7 +39,15 @@ impl Default for ProbabilityMap {
 impl ProbabilityMap {
     /// Turns one pattern's squared distances D to the classes into probabilities, in place.
     pub fn apply(self, values: &mut [f64]) {
-        let nearest = values.iter().copied().fold(f64::INFINITY, f64::min);
+        let nearest = values
+            .iter()
+            .fold(f64::INFINITY, |least, &value| if value < least { value } else { least });
+        if self == Self::default() {
+            // With no call and no branch in it, this loop vectorises.
+            let ratio = |value: f64| if value == nearest { 1.0 } else { nearest / value };
+            values.iter_mut().for_each(|value| *value = (ratio(*value) * ratio(*value)).powi(2));
+            return normalise(values);
+        }
         let farthest = values.iter().copied().fold(0.0, f64::max);
         for value in values.iter_mut() {
             let ratio = if *value == nearest { 1.0 } else { nearest / *value };
@@ -52,7 +60,11 @@ impl ProbabilityMap {
                 Self::SquaredExponential => (2.0 * closeness()).powi(2).exp(),
             };
         }
-        let total: f64 = values.iter().sum();
-        values.iter_mut().for_each(|value| *value /= total);
+        normalise(values);
     }
+}
+
+fn normalise(values: &mut [f64]) {
+    let total: f64 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= total);
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// Squared distances below this are rounding noise, for features that spread by 1 or more.
 const LEAST_DISTANCE: f64 = 1e-6;
+const CACHED_DISTANCES: usize = 32_000;
 
 /// The settings of a vector-quantiser classifier.
 #[derive(Clone, Copy, Debug)]
@@ -135,22 +136,58 @@ impl VqClassifier {
     /// One column for each pattern: for each class, the mean over the frames of the squared
     /// distance to the nearest codeword.
     pub fn distances<T: Real>(&self, patterns: &Patterns<'_, T>) -> Result<Mat<f64>, Error> {
-        let (nearest, classes) =
-            (self.codebook.nearest(patterns.frames)?, self.codewords.sizes.len());
-        Ok(Mat::from_fn(classes, patterns.runs.len(), |class, pattern| {
-            let run = &patterns.runs[pattern];
-            let total: f64 =
-                run.clone().map(|frame| nearest[frame * classes + class].squared_distance()).sum();
-            (total / run.len() as f64).clamp(self.least_distance, f64::MAX)
-        }))
+        self.scored(patterns, |_| ())
+    }
+
+    /// The distances, with `finish` applied to each pattern's. They are found a few patterns at a time,
+    /// so that those to a thousand classes stay in cache.
+    fn scored<T: Real>(
+        &self,
+        patterns: &Patterns<'_, T>,
+        finish: impl Fn(&mut [f64]) + Sync,
+    ) -> Result<Mat<f64>, Error> {
+        let classes = self.codewords.sizes.len();
+        let is_in_order = patterns.runs.is_sorted_by_key(|run| run.start);
+        let size = if is_in_order {
+            (CACHED_DISTANCES / classes).next_multiple_of(32)
+        } else {
+            patterns.runs.len()
+        }
+        .max(1);
+        let mut values = Mat::zeros(classes, patterns.runs.len());
+        let mut columns: Vec<&mut [f64]> = Vec::from_iter(
+            values
+                .col_iter_mut()
+                .filter_map(|column| Some(column.try_as_col_major_mut()?.as_slice_mut())),
+        );
+        columns.par_chunks_mut(size).zip(patterns.runs.par_chunks(size)).try_for_each(
+            |(columns, runs)| {
+                let first = runs.iter().map(|run| run.start).min().unwrap_or(0);
+                let end = runs.iter().map(|run| run.end).max().unwrap_or(0);
+                let nearest = self.codebook.nearest(patterns.frames.subrows(first, end - first))?;
+                for (column, run) in columns.iter_mut().zip(runs) {
+                    for frame in nearest[(run.start - first) * classes..(run.end - first) * classes]
+                        .chunks_exact(classes)
+                    {
+                        column
+                            .iter_mut()
+                            .zip(frame)
+                            .for_each(|(total, nearest)| *total += nearest.squared_distance());
+                    }
+                    column.iter_mut().for_each(|total| {
+                        *total = (*total / run.len() as f64).clamp(self.least_distance, f64::MAX)
+                    });
+                    finish(column);
+                }
+                Ok::<_, Error>(())
+            },
+        )?;
+        Ok(values)
     }
 }
 
 impl<T: Real> Classifier<Patterns<'_, T>> for VqClassifier {
     fn probabilities(&self, patterns: &Patterns<'_, T>) -> Result<Mat<f64>, Error> {
-        let mut values = self.distances(patterns)?;
-        (0..values.ncols())
-            .for_each(|pattern| self.codewords.map.apply(values.col_as_slice_mut(pattern)));
-        Ok(values)
+        self.scored(patterns, |distances| self.codewords.map.apply(distances))
     }
 }

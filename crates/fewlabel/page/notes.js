@@ -15,21 +15,22 @@ export function setOption(key, value) {
   return choose({ [key]: [...new Set([...(isList ? chosen(key) : []), value])] });
 }
 
-function control({ action, option, value }, messages) {
+function control({ action, option, value }, column, messages) {
   const known = session.overview?.options.find(({ key }) => key === option);
   if (!known) return null;
   const apply = (text) => attempt(messages, () => setOption(option, text));
   if (value != null) return button(capital(action.replace("for example", value)), () => apply(value), { class: "small" });
   if (known.kind === "switch") return button(capital(action), () => apply("true"), { class: "small" });
   const input = h("input", { class: "short", required: true, title: known.help });
-  return form(() => apply(input.value), field(`${capital(action)}:`, input), h("button", { class: "small" }, "Apply"));
+  const prefix = () => (["classes", "bounds"].includes(option) && column && !input.value.includes("=") ? `${column}=` : "");
+  return form(() => apply(prefix() + input.value), field(`${capital(action)}:`, input), h("button", { class: "small" }, "Apply"));
 }
 
-export function note({ text, place, remedies }, kind = "remark") {
+export function note({ text, place, remedies }, kind = "remark", isAtItsCell = false) {
   const messages = h("div");
-  const controls = remedies.map((remedy) => control(remedy, messages));
+  const controls = remedies.map((remedy) => control(remedy, place.column, messages));
   const byHand = remedies.filter((_, position) => !controls[position]).map(({ action }) => action);
-  const where = kind === "problem" && placeOf(place);
+  const where = kind === "problem" && !isAtItsCell && placeOf(place);
   const sentence = (where ? `${capital(where)}: ${text}` : capital(text)).replace(/([^.?])$/, "$1.");
   const advice = byHand.length > 0 && ` ${capital(byHand.join(", or "))}.`;
   return h("div", { class: kind }, p(sentence, advice), controls.some(Boolean) && bar(controls), messages);

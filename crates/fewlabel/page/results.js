@@ -55,7 +55,7 @@ function leftOver(messages) {
 
 class Grid {
   constructor(table, targets, messages, onSaved) {
-    Object.assign(this, { table, targets, messages, onSaved });
+    Object.assign(this, { table, targets, messages, onSaved, actionCells: [] });
     this.cells = table.keys.map((key, row) => targets.map(({ name }, column) => ({ key, target: name, seen: table.results[row][column], row, column })));
   }
 
@@ -66,13 +66,14 @@ class Grid {
     const title = (text) => h("th", { scope: "col" }, text);
     const plain = (cells) => (j) => (media(cells[j]) ? h("td", {}, media(cells[j])) : plainCell(cells[j], columns[j]));
     // The results stand near the left, where a phone shows them.
-    const line = (cells, row) => h("tr", {}, first.map(plain(cells)), this.cells[row].map((cell) => this.input(cell, cells[0])), rest.map(plain(cells)), h("td", {}, this.actions(row, cells[0])));
+    const line = (cells, row) => h("tr", {}, first.map(plain(cells)), this.cells[row].map((cell) => this.input(cell, cells[0])), rest.map(plain(cells)), (this.actionCells[row] = h("td", {}, this.actions(row))));
     const header = [first.map((j) => title(heading(columns[j]))), this.targets.map(({ name }) => title(name)), rest.map((j) => title(heading(columns[j]))), title("The run")];
     const lists = this.targets.map(({ classes }, column) => classes && h("datalist", { id: `classes-${column}` }, classes.map((value) => h("option", { value }))));
     return [scrolling("Results", header, rows.map(line)), lists];
   }
 
-  actions(row, number) {
+  actions(row) {
+    const [number] = this.table.rows[row];
     const open = () => this.cells[row].filter(({ seen }) => ["", "pending"].includes(seen));
     const all = (text, filter = () => true) => () => this.save(open().filter(filter).map((cell) => [cell, text]));
     const isNumeric = ({ column }) => !this.targets[column].classes;
@@ -145,6 +146,7 @@ class Grid {
 
   settle(cell, text, { now, refusal, is_unplaced }) {
     cell.seen = now;
+    fill(this.actionCells[cell.row], this.actions(cell.row));
     const as = (words, kind) => button(words, () => this.save([[cell, text]], kind).then(() => cell.input.focus()));
     if (refusal) return this.refuse(cell, `Not saved. ${refusal.text}`, refusal.asks && [as("Correct it", "correction"), as("Add as a repeat", "repeat")]);
     if (is_unplaced) return this.say(cell, "unsaved", "Saved, but this row has changed in your table. ", button("Find its row", session.redraw));

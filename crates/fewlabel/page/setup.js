@@ -89,7 +89,7 @@ function columnsSection({ columns, notes }, apply) {
 function preview({ preview: table }, faults) {
   const cell = (text, column, row) => {
     const own = faults.filter(({ place }) => String(place.row) === table.rows[row][0] && place.column === column.name && !column.is_own);
-    return own.length === 0 ? plainCell(text, column) : h("td", { class: "bad wordy" }, own.map((fault) => note({ ...fault, place: {} }, "problem")));
+    return own.length === 0 ? plainCell(text, column) : h("td", { class: "bad wordy" }, own.map((fault) => note(fault, "problem", true)));
   };
   return [h("h2", {}, `Your table: ${counted(table.total, "row")}`), grid("The first rows", table, { cell })];
 }

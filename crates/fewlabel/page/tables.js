@@ -5,11 +5,11 @@ import { bar, button, counted, field, form, h, soft } from "./dom.js";
 import { attempt } from "./notes.js";
 
 const PAGE_ROWS = 50;
-const NAMES = { rank: "order", trust_reason: "why not", goal_chance: "chance to qualify", success_chance: "chance to work", why: "why this row" };
+const NAMES = { rank: "order", trust_reason: "trust reason", goal_chance: "chance to qualify", success_chance: "chance to work", why: "why this row" };
 
 export function heading({ name, is_own }) {
   if (!is_own) return name;
-  return NAMES[name] ?? name.replace(/_(predicted|low|high|confidence|difficulty)$/, ", $1");
+  return NAMES[name] ?? name.replace(/_(predicted|estimate|low|high|confidence|difficulty)$/, ", $1");
 }
 
 // The picture or sound that a cell names, if it names one.

@@ -120,7 +120,7 @@ impl Campaign {
             ranges: ranges.map(Into::into),
             options,
         });
-        campaign.unplaced = labels.map_or(Vec::new(), |labels| labels.unplaced());
+        campaign.entry_rows = labels.map_or(Vec::new(), |labels| labels.rows);
         Ok(campaign)
     }
 }

@@ -28,8 +28,8 @@ pub struct Campaign {
     /// For each target: the table's results, with those of the labels file merged in.
     pub(crate) results: Vec<Results>,
     pub(crate) order: Arc<Order>,
-    /// The entries of the labels file whose row is gone, if the options allow any.
-    pub(crate) unplaced: Vec<usize>,
+    /// The row of each entry of the labels file, unless it is gone and the options allow that.
+    pub(crate) entry_rows: Vec<Option<usize>>,
     pub(crate) brief: Brief,
     /// With these, the inputs and the results go on past the sheet, with rows that stand for the space.
     pub(crate) ranges: Option<Arc<Ranges>>,
@@ -66,7 +66,7 @@ impl Campaign {
             targets,
             results,
             order: order.into(),
-            unplaced: Vec::new(),
+            entry_rows: Vec::new(),
             brief,
             ranges,
             options,
@@ -148,7 +148,7 @@ impl Campaign {
         }
         self.brief.name_classes(&targets, &self.options);
         (self.targets, self.results) = (targets, all);
-        self.unplaced = labels.unplaced();
+        self.entry_rows = labels.rows;
         self.forget_stale_fits();
         Ok(())
     }

@@ -54,10 +54,6 @@ impl<'a> Labels<'a> {
         Ok(labels)
     }
 
-    pub(crate) fn unplaced(&self) -> Vec<usize> {
-        (0..self.rows.len()).filter(|&entry| self.rows[entry].is_none()).collect()
-    }
-
     pub(crate) fn column(&self, name: &str) -> Option<&'a Column> {
         self.sheet.position(name).map(|position| &self.sheet.columns()[position])
     }

@@ -8,7 +8,7 @@ use faer::{Mat, MatRef};
 use fewlabel_alr_strategies::{Pool, Settings};
 use fewlabel_engine::{Bounds, Domain, Models, Outcome, Results, Seed};
 use fewlabel_linalg::{Fence, Standardiser};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU16;
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ use std::sync::Arc;
 const MOST_NUMBERS: usize = 16_000_000;
 const MOST_EMBEDDED_NUMBERS: usize = 1_600_000;
 const LEAST_OPEN_ROWS: usize = 2000;
+/// Twice as many as a model learns from.
+const LEAST_KNOWN_ROWS: usize = 4000;
 /// Rows × columns × clusters, summed over the k-means starts of one pick.
 const CLUSTERING_WORK: usize = 30_000_000;
 
@@ -52,7 +54,7 @@ pub(crate) struct Aims {
     pub(crate) is_seeking: bool,
 }
 
-/// Every row of which something is known, and open rows.
+/// Every row of which something is known, as far as there is room, and open rows.
 #[derive(Debug)]
 pub(crate) struct Sample {
     /// For each row here, its position in the sheet.
@@ -83,6 +85,7 @@ impl Sample {
         seed: Seed,
         aims: Aims,
     ) -> Result<Self, Error> {
+        let most_known = (MOST_NUMBERS / inputs.width()).max(LEAST_KNOWN_ROWS);
         let room = room.rows(inputs);
         let mut is_taken = vec![false; results[0].rows()];
         Results::rows_where(results, |_| true).into_iter().for_each(|row| is_taken[row] = true);
@@ -104,13 +107,20 @@ impl Sample {
                 .filter(|row| skipped.binary_search(row).is_ok())
                 .for_each(|row| is_taken[row] = false);
         }
+        let mut measured = Results::rows_where(results, Outcome::is_measured);
+        if measured.len() > most_known {
+            for row in surplus(order, results, most_known) {
+                is_taken[row] = false;
+            }
+            measured.retain(|&row| is_taken[row]);
+        }
         let rows = Vec::from_iter(order.rows().filter(|&row| is_taken[row]));
         let x = inputs.matrix(&rows);
         let domain = inputs.domain();
         let fences = Fence::find_all(x.subcols(0, domain.typed_width()));
         let fenced = (!fences.is_empty()).then(|| {
             // A measured row may show that its far value is real.
-            let measured = inputs.matrix(&Results::rows_where(results, Outcome::is_measured));
+            let measured = inputs.matrix(&measured);
             let uncrossed = fences
                 .iter()
                 .copied()
@@ -123,7 +133,7 @@ impl Sample {
         Ok(Self {
             positions: rows.iter().copied().zip(0..).collect(),
             rows,
-            is_whole: is_taken.len() <= room,
+            is_whole: is_taken.len() <= room.min(most_known),
             skipped,
             fences,
             aims,
@@ -189,6 +199,26 @@ fn settings(x: MatRef<'_, f64>, results: &[Results]) -> Settings {
     let starts = affordable.min(settings.kmeans_starts.get().into());
     settings.kmeans_starts = NonZeroU16::new(starts as u16).unwrap_or(NonZeroU16::MIN);
     settings
+}
+
+/// The measured rows that there is no room for. Each target keeps its share of the room, and each class
+/// its first label.
+fn surplus(order: &Order, results: &[Results], room: usize) -> Vec<usize> {
+    let mut kept = vec![0; results.len()];
+    let mut classes = HashSet::new();
+    let is_surplus = |&row: &usize| {
+        let mut is_measured = false;
+        let mut is_needed = false;
+        for (target, outcome) in results.iter().map(|results| results.get(row)).enumerate() {
+            is_measured |= outcome.is_measured();
+            kept[target] += usize::from(outcome.is_measured());
+            is_needed |= *outcome == Outcome::Pending
+                || outcome.is_measured() && kept[target] <= room / results.len();
+            is_needed |= outcome.class().is_some_and(|class| classes.insert((target, class)));
+        }
+        is_measured && !is_needed
+    };
+    order.rows().filter(is_surplus).collect()
 }
 
 fn skipped_rows(results: &[Results]) -> Vec<usize> {

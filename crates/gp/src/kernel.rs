@@ -89,9 +89,14 @@ impl Kernel {
     pub(crate) fn weigh(&self, rows: &Embedded) -> Weighted {
         let scaled = |x: &Mat<f64>, weights: &[f64]| {
             let mut x = x.clone();
-            for (j, weight) in weights.iter().enumerate() {
-                x.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= weight);
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (j, weight) in weights.iter().enumerate() {
+                        x.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= weight);
+                    }
+                },
+            );
             x
         };
         let coordinates = scaled(&rows.coordinates, &self.coordinate_weights);
@@ -151,8 +156,16 @@ impl Kernel {
 
 pub(crate) fn squared_row_norms(x: &Mat<f64>) -> Vec<f64> {
     let mut norms = vec![0.0; x.nrows()];
-    for j in 0..x.ncols() {
-        norms.iter_mut().zip(x.col_as_slice(j)).for_each(|(norm, value)| *norm += value * value);
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for j in 0..x.ncols() {
+                norms
+                    .iter_mut()
+                    .zip(x.col_as_slice(j))
+                    .for_each(|(norm, value)| *norm += value * value);
+            }
+        },
+    );
     norms
 }

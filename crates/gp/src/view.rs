@@ -6,10 +6,11 @@ use crate::priors::Priors;
 use crate::spectrum::Spectra;
 use faer::{Mat, MatRef};
 use fewlabel_domain::{Domain, Kind};
-use fewlabel_linalg::{Fence, Pca, Standardiser};
+use fewlabel_linalg::{Fence, Pca, Standardiser, product};
 use std::sync::Arc;
 
 const MOST_COMPONENTS: usize = 100;
+const GLANCED_ROWS: usize = 60;
 /// With more inputs, the labels are too few to learn a curve for each.
 const MOST_CURVED_INPUTS: usize = 64;
 /// Rows are drawn in to this many standard deviations, where their squares are still exact enough.
@@ -137,11 +138,23 @@ impl View {
         standardiser: &Arc<Standardiser>,
         sample: MatRef<'_, f64>,
     ) -> Result<Vec<Self>, Error> {
-        let pca = Arc::new(Pca::fit(standardiser.apply(sample).as_ref(), MOST_COMPONENTS)?);
+        let x = standardiser.apply(sample);
+        let most_directions = x.ncols().min(x.nrows()) as f64 / 3.0;
+        // A glance at a few rows spares a wide table with no main directions the costly decomposition.
+        if x.ncols() > x.nrows() && x.nrows() > 2 * GLANCED_ROWS {
+            let few = x.subrows(0, GLANCED_ROWS);
+            let gram = product(few, few.transpose());
+            if gram.diagonal().column_vector().sum().powi(2)
+                > 0.9 * GLANCED_ROWS as f64 * gram.squared_norm_l2()
+            {
+                return Ok(Vec::new());
+            }
+        }
+        let pca = Arc::new(Pca::fit(x.as_ref(), MOST_COMPONENTS)?);
         let variances = pca.variances();
         let directions = variances.iter().sum::<f64>().powi(2)
             / variances.iter().map(|variance| variance * variance).sum::<f64>();
-        let are_few = directions < sample.ncols().min(sample.nrows()) as f64 / 3.0;
+        let are_few = directions < most_directions;
         let view = |power| {
             Self::linear(
                 Map::Components(standardiser.clone(), pca.clone()),

@@ -154,7 +154,7 @@ fn chances_and_excesses_are_those_of_the_draws() {
     );
     for (side, sign) in [(Side::Above, 1.0), (Side::Below, -1.0)] {
         let thresholds =
-            Vec::from_iter((0..200).map(|step| middle * (1.0 + sign * 0.05 * f64::from(step))));
+            Vec::from_iter((0..4000).map(|step| middle * (1.0 + sign * 0.0025 * f64::from(step))));
         let expected = mean(&|value| (sign * (value - middle)).max(0.0));
         assert!(
             (belief.expected_excesses(20, &thresholds, side)[0] / expected - 1.0).abs() < 0.05,

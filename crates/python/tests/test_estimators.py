@@ -17,7 +17,14 @@ X = RNG.normal(size=(600, 5)) + 3 * RNG.integers(0, 2, size=(600, 5))
 
 @pytest.mark.parametrize(
     "estimator",
-    [KMeans(), KMeans(init="random"), GPRegressor(), GPClassifier(), VQClassifier(), ActiveAdaBoostClassifier()],
+    [
+        KMeans(),
+        KMeans(init="random"),
+        GPRegressor(),
+        GPClassifier(),
+        VQClassifier(),
+        ActiveAdaBoostClassifier(),
+    ],
     ids=repr,
 )
 def test_scikit_learns_checks_pass(estimator):

@@ -19,7 +19,7 @@ pub fn reproduce(name: &str, experiments: &Path, options: &Options) -> Result<Ou
         "forecast" => return campaigns::forecast(options),
         "labs" => return campaigns::labs(options),
         "seeking" => return campaigns::seeking(options),
-        "classes" => return campaigns::classes(options),
+        "classes" => return campaigns::labelling(options),
         _ => {}
     }
     match (name, Manifest::read(experiments.join(format!("{name}.toml")))?) {

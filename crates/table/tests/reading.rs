@@ -337,7 +337,7 @@ fn levels_are_told_apart_as_a_chemist_would() {
         (&["c1ccccc1", "C1CCCCC1", "c1ccccc1"], 2),
         (&["Wax", "wax", "WAX", "oil", "oil"], 2),
         (&["yes", "Yes", "no", "NO", "No", "yes"], 2),
-        (&["caf\u{e9}", "cafe\u{301}", "th\u{e9}"], 2),
+        (&["caf\u{e9}", "cafe\u{301}", "th\u{e9}", "th\u{e9}"], 2),
     ];
     for (cells, levels) in cases {
         let summary = read(with_cells(cells)).unwrap().summary;

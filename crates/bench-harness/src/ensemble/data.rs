@@ -15,6 +15,8 @@ const TRAINING_DIGITS: usize = 1200;
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(super) enum DataKeys {
     Mnist,
+    /// MNIST's training images alone, of which the last sixth are scored.
+    MnistValidation,
     Digits,
     An4,
     Idx {
@@ -59,10 +61,15 @@ pub(super) fn load(
     let speech = || speech.ok_or_else(|| "speech needs a `speech` table".to_owned());
     Ok(match data {
         DataKeys::Digits => digits(store)?,
-        DataKeys::Mnist => {
+        DataKeys::Mnist | DataKeys::MnistValidation => {
             let files = fewlabel_datasets::mnist(store).map_err(missing)?;
             let read = |bytes: Vec<u8>| Idx::read(&bytes[..]).map_err(|error| error.to_string());
-            images(MNIST_CREDIT, &files.into_iter().map(read).collect::<Result<Vec<_>, _>>()?)?
+            let files = files.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
+            if matches!(data, DataKeys::Mnist) {
+                images(MNIST_CREDIT, &files)?
+            } else {
+                validation(&files[0], &files[1])?
+            }
         }
         DataKeys::Idx { train_images, train_labels, test_images, test_labels } => {
             let open = |path| {
@@ -92,6 +99,14 @@ fn images(credit: &str, files: &[Idx]) -> Result<Task, String> {
     let [train, test] = [0, 2]
         .map(|first| split(first).map_err(|error: fewlabel_features::Error| error.to_string()));
     Task::of_images(credit, [train?, test?])
+}
+
+fn validation(images: &Idx, labels: &Idx) -> Result<Task, String> {
+    let (mut values, columns) = images.low_band().map_err(|error| error.to_string())?;
+    let labels = labels.labels().map_err(|error| error.to_string())?;
+    let (trained, scored) = labels.split_at(labels.len() * 5 / 6);
+    let rest = values.split_off(trained.len() * columns);
+    Task::of_images(MNIST_CREDIT, [(values, columns, trained), (rest, columns, scored)])
 }
 
 fn digits(store: &Store) -> Result<Task, String> {

@@ -52,7 +52,7 @@ impl Method {
 pub(super) struct Settings {
     codewords: NonZeroU16,
     pub(super) members: NonZeroU16,
-    difficulty: Difficulty,
+    pub(super) difficulty: Difficulty,
     pub(super) glvq_epochs: NonZeroU16,
 }
 

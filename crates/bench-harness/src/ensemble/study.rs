@@ -7,7 +7,7 @@ use super::{Results, TaskResults};
 use crate::raw::Progress;
 use crate::source::Source;
 use crate::{Error, Options, Output};
-use fewlabel_ensemble::{ProbabilityMap, Seed};
+use fewlabel_ensemble::{Difficulty, ProbabilityMap, Seed};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use std::num::NonZeroU16;
@@ -39,6 +39,8 @@ struct TaskKeys {
     speech: Option<SpeechKeys>,
     #[serde(default)]
     map: ProbabilityMap,
+    /// In place of that of the settings.
+    difficulty: Option<Difficulty>,
     examples: Option<ExampleKeys>,
     #[serde(default)]
     optional: bool,
@@ -121,6 +123,8 @@ impl Study {
         };
         let (progress, mut tasks) = (Progress::new(options, loaded.len() * runs), Vec::new());
         for (task, data) in loaded {
+            let mut settings = settings;
+            settings.difficulty = task.difficulty.unwrap_or(settings.difficulty);
             let (name, seed) =
                 (task.name.get_ref(), Seed::new(keys.seed).named(task.name.get_ref()));
             let folder = output.include(

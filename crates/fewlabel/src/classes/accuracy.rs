@@ -26,13 +26,14 @@ const NEARLY_ALL: f64 = 0.92;
 const DOUBTFUL: f64 = 0.93;
 const MOST_DOUBTFUL: usize = 10;
 
-/// `results` are numbered as the rows of the `sample`.
+/// `results` are numbered as the rows of the `sample`, and `all` as those of the `sheet`.
 pub(crate) fn assess(
     target: &TargetColumn,
     fit: &ClassFit,
     results: &Results,
     sample: &Sample,
     sheet: &Sheet,
+    all: &Results,
 ) -> Result<ClassStatus, Error> {
     let names = target.classes.iter().flat_map(|classes| classes.names());
     let classes =
@@ -43,8 +44,8 @@ pub(crate) fn assess(
         ..ClassStatus::default()
     };
     let mut opinions = second_opinions(fit, sample.inputs())?;
+    all.votes().for_each(|(_, class)| status.classes[class].count += 1);
     for opinion in &opinions {
-        status.classes[opinion.label].count += 1;
         status.confusion[opinion.label][opinion.guess.class] += 1;
     }
     if fit.classifier().classes().len() < 2 {
@@ -56,7 +57,10 @@ pub(crate) fn assess(
     );
     let (accuracy, tests) = if awaited.is_empty() {
         for (class, own) in status.classes.iter_mut().enumerate().filter(|(_, own)| own.count > 0) {
-            own.recall = Some(status.confusion[class][class] as f64 / own.count as f64);
+            own.recall = Some(
+                status.confusion[class][class] as f64
+                    / status.confusion[class].iter().sum::<usize>().max(1) as f64,
+            );
         }
         (
             opinions.iter().filter(|opinion| opinion.guess.class == opinion.label).count() as f64

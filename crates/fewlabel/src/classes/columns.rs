@@ -1,6 +1,6 @@
 //! The columns that `predict` gives a target of classes.
 
-use super::guess::{SecondOpinion, likeliest, second_opinions};
+use super::guess::{SecondOpinion, difficulty, guess, second_opinions};
 use crate::Error;
 use crate::sample::Sample;
 use crate::table::{Column, Value};
@@ -42,7 +42,9 @@ impl ClassColumns {
         results: &Results,
         fitted: bool,
     ) -> Result<(), Error> {
-        for (&row, guess) in rows.iter().zip(likeliest(fit, x)?) {
+        let probabilities = fit.classifier().probabilities(x)?;
+        for (position, &row) in rows.iter().enumerate() {
+            let guess = guess(fit, &probabilities, position);
             let label = results.get(row).class();
             let opinion = label.and_then(|label| self.opinions.get(&(row, label)));
             let (class, confidence) = match (label, opinion.map(|opinion| opinion.guess).or(guess))
@@ -51,7 +53,12 @@ impl ClassColumns {
                 (_, Some(guess)) => (self.names[guess.class].as_str(), guess.confidence),
                 (_, None) => ("", f64::NAN),
             };
-            let difficulty = opinion.map_or(f64::NAN, |opinion| opinion.difficulty);
+            let difficulty = match (opinion, label) {
+                (Some(opinion), _) => opinion.difficulty,
+                // The sample had no room for this label, so the model has not seen it anyway.
+                (None, Some(label)) => difficulty(fit, &probabilities, position, label),
+                (None, None) => f64::NAN,
+            };
             let cells = [Value::Text(class), Value::Number(confidence), Value::Number(difficulty)];
             self.columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
         }

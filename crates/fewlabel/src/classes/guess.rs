@@ -36,6 +36,18 @@ pub(super) fn guess(fit: &ClassFit, probabilities: &Mat<f64>, row: usize) -> Opt
     Some(Guess { class, confidence: if probabilities.nrows() > 1 { confidence } else { f64::NAN } })
 }
 
+pub(super) fn difficulty(
+    fit: &ClassFit,
+    probabilities: &Mat<f64>,
+    row: usize,
+    label: usize,
+) -> f64 {
+    fit.classifier()
+        .classes()
+        .binary_search(&label)
+        .map_or(1.0, |class| 1.0 - probabilities[(class, row)])
+}
+
 /// One for each label. `x` has the sample's inputs.
 pub(super) fn second_opinions(
     fit: &ClassFit,
@@ -44,16 +56,11 @@ pub(super) fn second_opinions(
     let rows = Vec::from_iter(fit.votes().iter().map(|vote| vote.0));
     let probabilities = fit.classifier().leave_one_out(select_rows(x, &rows).as_ref())?;
     let opinion = |(position, &(row, label)): (usize, &(usize, usize))| {
-        let own = fit
-            .classifier()
-            .classes()
-            .binary_search(&label)
-            .map_or(0.0, |class| probabilities[(class, position)]);
         Some(SecondOpinion {
             row,
             label,
             guess: guess(fit, &probabilities, position)?,
-            difficulty: 1.0 - own,
+            difficulty: difficulty(fit, &probabilities, position, label),
         })
     };
     Ok(fit.votes().iter().enumerate().filter_map(opinion).collect())

@@ -14,11 +14,12 @@ use crate::wording::counted;
 use crate::{Error, Options};
 use faer::Mat;
 use fewlabel_ensemble::{Seed, divergence, most_probable};
+use rayon::prelude::*;
 use training::{FOLDS, Trained, Training};
 
 /// Rows × columns of the labelled rows, which are all held as a matrix.
 const MOST_NUMBERS: usize = 60_000_000;
-const CHUNK_ROWS: usize = 4096;
+const CHUNK_ROWS: usize = 512;
 
 /// An ensemble of vector quantisers, trained on the labelled rows of a table.
 #[derive(Debug)]
@@ -159,7 +160,12 @@ impl Classifier {
     /// `row`, the table's own columns, `_predicted`, `confidence` and `difficulty`. A labelled row
     /// is judged by an ensemble that did not see it.
     pub fn classify(&self) -> Result<Listing<'_>, Error> {
-        let mut verdicts = self.verdicts(&self.inputs, self.sheet.rows())?;
+        let open =
+            Vec::from_iter((0..self.sheet.rows()).filter(|&row| self.classes.of(row).is_none()));
+        let mut verdicts = vec![(0, 0.0); self.sheet.rows()];
+        open.iter()
+            .zip(self.verdicts(&self.inputs, &open)?)
+            .for_each(|(&row, own)| verdicts[row] = own);
         let mut difficulties = vec![f64::NAN; self.sheet.rows()];
         for (position, &row) in self.labelled.iter().enumerate() {
             let probabilities = self.held_out.col_as_slice(position);
@@ -179,19 +185,18 @@ impl Classifier {
         let listing = self.listing(
             other,
             &inputs,
-            &self.verdicts(&inputs, other.rows())?,
+            &self.verdicts(&inputs, &Vec::from_iter(0..other.rows()))?,
             vec![f64::NAN; other.rows()],
         );
         Ok(listing.with_remarks(self.inputs.remarks()))
     }
 
-    fn verdicts(&self, inputs: &Inputs, rows: usize) -> Result<Vec<(usize, f64)>, Error> {
-        let mut verdicts = Vec::with_capacity(rows);
-        for chunk in Vec::from_iter(0..rows).chunks(CHUNK_ROWS) {
+    fn verdicts(&self, inputs: &Inputs, rows: &[usize]) -> Result<Vec<(usize, f64)>, Error> {
+        let of_chunk = |chunk: &[usize]| {
             let probabilities = self.model.probabilities(inputs.matrix(chunk).as_ref())?;
-            verdicts.extend((0..chunk.len()).map(|row| verdict(probabilities.col_as_slice(row))));
-        }
-        Ok(verdicts)
+            Ok(Vec::from_iter((0..chunk.len()).map(|row| verdict(probabilities.col_as_slice(row)))))
+        };
+        Ok(rows.par_chunks(CHUNK_ROWS).map(of_chunk).collect::<Result<Vec<_>, Error>>()?.concat())
     }
 
     fn listing<'a>(

@@ -192,7 +192,15 @@ fn write_validation(status: &TargetStatus, validation: &Validation, page: &mut P
 
 fn table_of(listing: &Listing<'_>) -> Table {
     let is_own = Vec::from_iter(listing.own_columns().map(|own| own.is_some()));
-    let is_shown = |column: usize| is_own[column] || column < 2 + SHOWN_COLUMNS;
+    let is_filled = |column: usize| {
+        (0..listing.rows())
+            .any(|row| listing.typed(row).nth(column).is_some_and(|cell| !cell.is_empty()))
+    };
+    let shown = Vec::from_iter(
+        (0..is_own.len())
+            .map(|column| (is_own[column] || column < 2 + SHOWN_COLUMNS) && is_filled(column)),
+    );
+    let is_shown = |column: usize| shown[column];
     let mut table =
         Table::new(listing.names().enumerate().filter(|cell| is_shown(cell.0)).map(|cell| cell.1));
     let spelt = |(column, value): (usize, Value<'_>)| match value {

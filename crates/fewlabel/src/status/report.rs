@@ -67,6 +67,7 @@ fn status_of(
             assessment.results,
             assessment.sample,
             &assessment.campaign.sheet,
+            &assessment.campaign.results[assessment.target],
         )
     };
     let classes = assessment.predictor.classes().map(assess).transpose()?;

@@ -53,7 +53,7 @@ pub(super) fn select(
         let lens = &space.lenses[0];
         return Ok(vec![(
             1.0,
-            Expert::new(lens.clone(), kernel(lens, HALF_GRAPH, NOISES[1]), &lens.embed(x), &y)?,
+            Expert::new(lens.clone(), isotropic(lens, HALF_GRAPH, NOISES[1]), &lens.embed(x), &y)?,
         )]);
     }
     let few = labels.len().min(MOST_TO_LEARN_FROM);
@@ -79,7 +79,7 @@ pub(super) fn select(
     candidates.into_iter().map(on_all_labels).collect()
 }
 
-fn kernel(lens: &Lens, shape: Shape, noise: f64) -> Kernel {
+fn isotropic(lens: &Lens, shape: Shape, noise: f64) -> Kernel {
     let mut kernel =
         Kernel::isotropic(shape, noise, lens.graph.as_ref().map_or(0, |graph| graph.rank()));
     kernel.constant = CONSTANT;
@@ -126,7 +126,7 @@ impl Trial<'_> {
         let of_family = |(lens, shapes): &(Lens, &[Shape])| {
             let rows = lens.embed(self.x);
             let kernels =
-                shapes.iter().flat_map(|&shape| NOISES.map(|noise| kernel(lens, shape, noise)));
+                shapes.iter().flat_map(|&shape| NOISES.map(|noise| isotropic(lens, shape, noise)));
             kernels
                 .map(|kernel| self.candidate(lens, kernel, &rows, 0.0))
                 .collect::<Result<Vec<_>, _>>()

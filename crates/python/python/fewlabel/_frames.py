@@ -58,7 +58,7 @@ def _cells(series: Any) -> NDArray[Any] | list[str | float]:
     cells = [_cell(value) for value in series.to_list()]
     for number, cell in enumerate(cells, _FIRST_ROW):
         if isinstance(cell, str) and not cell.isascii():
-            check_text(cell, f"row {number}, column {ascii(series.name)}")
+            check_text(cell, f"row {number}, column {series.name!a}")
     return cells
 
 
@@ -68,7 +68,7 @@ def check_text(text: str, place: str) -> None:
         text.encode()
     except UnicodeEncodeError:
         raise ValueError(
-            f"{place}: {ascii(text[:60])} holds a lone surrogate, which is not a character; "
+            f"{place}: {text[:60]!a} holds a lone surrogate, which is not a character; "
             "read its file again in the right encoding"
         ) from None
 

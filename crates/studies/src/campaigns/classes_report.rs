@@ -52,7 +52,7 @@ impl Played<'_> {
     }
 }
 
-pub(crate) fn classes(options: &Options) -> Result<Outcome, Error> {
+pub(crate) fn labelling(options: &Options) -> Result<Outcome, Error> {
     let mut study = CodedStudy::new("Labelling classes", 30, options);
     let tables = study.tables(&TABLES.map(|table| table.0))?;
     let runs = study.run(&tables, classes::play)?;
@@ -66,7 +66,7 @@ pub(crate) fn classes(options: &Options) -> Result<Outcome, Error> {
         name: table.name(),
         runs: runs.into_iter().flatten().collect(),
     }));
-    let mut claims = claims(&played);
+    let mut claims = check_claims(&played);
     for (table, shares) in clean.iter().zip(planted) {
         claims.check(
             &format!(
@@ -88,7 +88,7 @@ fn holds(point: &Point) -> Option<bool> {
     Some((point.status.accuracy_low?..=point.status.accuracy_high?).contains(&point.accuracy))
 }
 
-fn claims(played: &[Played<'_>]) -> Claims {
+fn check_claims(played: &[Played<'_>]) -> Claims {
     let tables = || played.iter().filter(|table| table.name != TEXT_TABLE);
     let ratio = |keep: &dyn Fn(&str) -> bool| {
         mean(tables().filter(|table| keep(table.name)).map(|table| table.ratio(METHODS[0].1)))

@@ -11,6 +11,6 @@ mod rivals;
 mod seeking;
 mod seeking_report;
 
-pub(crate) use classes_report::classes;
+pub(crate) use classes_report::labelling;
 pub(crate) use learning_report::{forecast, labs};
 pub(crate) use seeking_report::seeking;

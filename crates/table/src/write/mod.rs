@@ -11,9 +11,14 @@ use crate::values::{MARKS, number};
 use crate::{Decimal, Dialect, Value};
 pub use atomic::{check_writable, remove_leftovers, write_atomically};
 pub use listing::Listing;
+use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::Path;
 pub(crate) use workbook::NOTES_SHEET;
+
+/// CSV is spelt in pieces, side by side.
+const PIECE_ROWS: usize = 256;
+const PIECES_AT_A_TIME: usize = 64;
 
 /// A file format for results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +66,33 @@ fn guarded(value: Value<'_>) -> std::borrow::Cow<'_, str> {
     }
 }
 
+fn csv_bytes<'a>(
+    dialect: Dialect,
+    rows: impl IntoIterator<Item = impl Iterator<Item = Value<'a>>>,
+) -> io::Result<Vec<u8>> {
+    let line_end = if dialect.has_carriage_returns {
+        csv::Terminator::CRLF
+    } else {
+        csv::Terminator::Any(b'\n')
+    };
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(dialect.delimiter)
+        .terminator(line_end)
+        .from_writer(Vec::new());
+    let mut record = csv::ByteRecord::new();
+    for cells in rows {
+        record.clear();
+        cells.for_each(|value| match value {
+            Value::Number(_) if dialect.decimal == Some(Decimal::Comma) => {
+                record.push_field(value.to_string().replace('.', ",").as_bytes())
+            }
+            _ => record.push_field(guarded(value).as_bytes()),
+        });
+        writer.write_byte_record(&record)?;
+    }
+    writer.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
 impl Listing<'_> {
     /// Writes the header and all rows.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
@@ -88,41 +120,21 @@ impl Listing<'_> {
         } else if dialect.marked_as.is_some() {
             out.write_all("\u{feff}".as_bytes())?;
         }
-        // Unwrapped, so that the caller can tell a closed pipe from a full disk.
-        let plain = |error: csv::Error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        };
-        let line_end = if dialect.has_carriage_returns {
-            csv::Terminator::CRLF
-        } else {
-            csv::Terminator::Any(b'\n')
-        };
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(dialect.delimiter)
-            .terminator(line_end)
-            .from_writer(out);
-        let mut write = |cells: &mut dyn Iterator<Item = Value<'_>>| {
-            for value in cells {
-                match value {
-                    Value::Number(_) if dialect.decimal == Some(Decimal::Comma) => {
-                        writer.write_field(value.to_string().replace('.', ","))?
-                    }
-                    _ => writer.write_field(guarded(value).as_bytes())?,
-                }
-            }
-            writer.write_record(None::<&[u8]>)
-        };
-        write(&mut self.names().map(Value::Text)).map_err(plain)?;
-        let write_row = |row| {
-            if dialect.decimal.is_some() {
-                write(&mut self.parsed(row))
-            } else {
-                write(&mut self.typed(row))
+        out.write_all(&csv_bytes(dialect, [self.names().map(Value::Text)])?)?;
+        let piece = |first: usize| {
+            let rows = first..self.rows().min(first + PIECE_ROWS);
+            match dialect.decimal {
+                Some(_) => csv_bytes(dialect, rows.map(|row| self.parsed(row))),
+                None => csv_bytes(dialect, rows.map(|row| self.typed(row))),
             }
         };
-        (0..self.rows()).try_for_each(write_row).map_err(plain)?;
-        writer.flush()
+        for firsts in Vec::from_iter((0..self.rows()).step_by(PIECE_ROWS)).chunks(PIECES_AT_A_TIME)
+        {
+            let pieces: Vec<Vec<u8>> =
+                firsts.par_iter().copied().map(piece).collect::<io::Result<_>>()?;
+            pieces.iter().try_for_each(|piece| out.write_all(piece))?;
+        }
+        out.flush()
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {

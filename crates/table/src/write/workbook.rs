@@ -7,7 +7,7 @@ use super::listing::{Listing, Source};
 use crate::Value;
 use crate::values::{DateFormat, date};
 use rust_xlsxwriter::{
-    DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, Worksheet, XlsxError,
+    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
 };
 use std::collections::HashMap;
 
@@ -54,6 +54,11 @@ impl Listing<'_> {
         let mut widths = Vec::new();
         for (column, (name, source)) in (0..).zip(&self.columns) {
             let bold = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
+            // A header stands over its numbers, which are set to the right.
+            let is_numeric = (0..self.rows().min(20))
+                .any(|row| matches!(self.parsed(row).nth(column.into()), Some(Value::Number(_))));
+            let bold =
+                if is_numeric { bold.set_align(FormatAlign::Right) } else { bold.set_indent(1) };
             sheet.write_string_with_format(
                 0,
                 column,
@@ -66,6 +71,7 @@ impl Listing<'_> {
             )?;
             widths.push(name.chars().count() + 1);
         }
+        let [plain, indented] = [0, 1].map(|depth| Format::new().set_indent(depth));
         let mut formats = HashMap::<Look, Format>::new();
         for row in 0..self.rows() {
             let values = Vec::from_iter(self.parsed(row));
@@ -89,7 +95,12 @@ impl Listing<'_> {
                         (serial, (format, false), text.len() + 1)
                     }
                     Value::Text(text) => {
-                        sheet.write_string(row as u32 + 1, column as u16, text)?;
+                        sheet.write_string_with_format(
+                            row as u32 + 1,
+                            column as u16,
+                            text,
+                            if text.is_empty() { &plain } else { &indented },
+                        )?;
                         widths[column] = widths[column].max(text.chars().count());
                         continue;
                     }
@@ -131,7 +142,13 @@ impl Listing<'_> {
             _ if number.fract() == 0.0 && (1e10..1e15).contains(&number.abs()) => {
                 ("0".into(), false)
             }
-            (Source::Own(cells), _) if cells.name().ends_with("_chance") => ("0.00".into(), false),
+            (Source::Own(cells), _)
+                if ["_chance", "_confidence", "_difficulty"]
+                    .iter()
+                    .any(|end| cells.name().ends_with(end)) =>
+            {
+                ("0.00".into(), false)
+            }
             _ => (String::new(), false),
         }
     }

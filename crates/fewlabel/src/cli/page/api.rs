@@ -140,7 +140,7 @@ impl App {
         self.fitters.install(|| {
             let listing = match &request.action {
                 &Action::Batch { count } => campaign.batch_listing(count)?,
-                Action::Results { query } => campaign.results_listing(&campaign.result_rows(query)),
+                Action::Results { query } => campaign.completed(&campaign.result_rows(query))?,
                 Action::Predictions { query } => predictions::listing(&snapshot, query)?,
                 _ => return Ok(campaign.status_page()?.into()),
             };

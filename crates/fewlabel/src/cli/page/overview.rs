@@ -51,7 +51,7 @@ pub(super) fn of(project: &Project, snapshot: &Snapshot) -> Value {
         "targets": campaign.map(targets),
         "reading": campaign.map(|campaign| campaign.brief.describe(&campaign.targets)),
         "notes": campaign.map(|campaign| campaign.inputs.remarks()),
-        "unplaced": entries(&|_, entry| campaign.is_some_and(|campaign| campaign.unplaced.binary_search(&entry).is_ok())),
+        "unplaced": entries(&|_, entry| campaign.is_some_and(|campaign| campaign.entry_rows.get(entry) == Some(&None))),
         "faulty_entries": entries(&|labels, entry| faulty_rows(labels.name()).contains(&labels.row_number(entry))),
         "labels_file": file_name(&project.labels.path),
         "folder": project.folder.display().to_string(),

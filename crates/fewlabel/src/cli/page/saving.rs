@@ -109,9 +109,13 @@ pub(super) fn save(project: &Project, cells: &[Typed]) -> Result<Value, Problem>
 
 /// For undoing, and for placing or dropping an entry whose row is gone.
 pub(super) fn change(project: &Project, change: &Change) -> Result<Value, Problem> {
-    project
-        .edit(|_, _, grid| change.apply(grid))
-        .map(|((), after)| json!({ "version": after.version() }))
+    let ((), after) = project.edit(|snapshot, sheet, grid| {
+        if let Ok(campaign) = snapshot.campaign() {
+            complete_keys(campaign, &campaign.match_up(sheet)?, grid);
+        }
+        change.apply(grid)
+    })?;
+    Ok(json!({ "version": after.version() }))
 }
 
 /// What to write for a cell: nothing, if the file already says the same.

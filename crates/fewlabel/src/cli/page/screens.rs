@@ -3,10 +3,11 @@
 use super::problem::Problem;
 use super::tables::{Query, is_found, to_json};
 use crate::stage::Candidate;
-use crate::table::{Column, Listing, Value};
-use crate::{Campaign, Outcome};
+use crate::table::{Column, Listing, Sheet, Value};
+use crate::{Campaign, Outcome, Reading};
 use rayon::prelude::*;
 use serde_json::json;
+use std::collections::HashMap;
 
 const MOST_IN_A_BATCH: usize = 500;
 
@@ -65,14 +66,47 @@ impl Campaign {
             "finished" => has(row, |outcome| !outcome.is_awaited()),
             _ => true,
         };
-        (0..self.sheet.rows())
+        let mut rows: Vec<usize> = (0..self.sheet.rows())
             .into_par_iter()
             .filter(is_shown)
             .filter(|&row| is_found(&self.sheet, row, &wanted))
-            .collect()
+            .collect();
+        // They keep the order of their batch, so that a column pasted from its printout fits.
+        if query.only == "waiting" {
+            let entries = self.entry_rows.iter().enumerate().rev();
+            let first_entries = HashMap::<usize, usize>::from_iter(
+                entries.filter_map(|(entry, row)| Some(((*row)?, entry))),
+            );
+            rows.sort_by_key(|row| first_entries.get(row));
+        }
+        rows
     }
 
-    pub(super) fn results_listing(&self, rows: &[usize]) -> Listing<'_> {
+    /// The `rows` with all their results in place, wherever those are kept.
+    pub(super) fn completed(&self, rows: &[usize]) -> Result<Listing<'_>, Problem> {
+        let mut columns = self.sheet.select(rows).columns().to_vec();
+        for (position, target) in self.targets.iter().enumerate() {
+            let mut column = Column::new(&target.name, []);
+            for &row in rows {
+                match self.results[position].get(row) {
+                    Outcome::Pending => column.push(Value::EMPTY),
+                    outcome if let &[Reading::Exact(value)] = outcome.readings() => {
+                        column.push(Value::Number(value))
+                    }
+                    _ => column.push(Value::Text(&self.shown_result(Some(row), position))),
+                }
+            }
+            match target.position {
+                Some(own) => columns[own] = column,
+                None => columns.push(column),
+            }
+        }
+        let sheet = Sheet::new(self.sheet.name(), columns)?;
+        let listing = Listing::around(&sheet, (0..rows.len()).collect(), Vec::new(), Vec::new());
+        Ok(listing.with_numbers(&self.inputs.select_like(rows, &self.inputs), []).detached())
+    }
+
+    fn results_listing(&self, rows: &[usize]) -> Listing<'_> {
         self.listing(
             rows.to_vec(),
             vec![crate::campaign::row_numbers(&self.sheet, rows)],
