@@ -39,7 +39,7 @@ def error(pool: pd.DataFrame, strategy: Any) -> float:
     for batch in range(BATCHES):
         rows = np.arange(batch * BATCH, (batch + 1) * BATCH)
         if strategy is not None:
-            rows = strategy.query(x, labels, clf=model, batch_size=BATCH)
+            rows = strategy.query(x, labels, model, batch_size=BATCH)
         labels[rows] = truth[rows]
         errors.append(np.mean((model.fit(x, labels).predict(x) != truth) & np.isnan(labels)))
     return float(np.mean(errors[1:]))

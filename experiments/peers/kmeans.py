@@ -3,15 +3,18 @@
 The second argument is the task:
   restarts  ten k-means++ starts
   given     20 iterations from the job's centres
-  goal      from random rows, as few iterations as reach the job's inertia
+  goal      from its own random rows, with the sample and the iterations that reach the job's
+            inertia soonest
 A third, if given, is the library's variant.
 """
 
+import json
 import sys
-from collections.abc import Callable
+import timeit
+from functools import partial
 
 import numpy as np
-from timing import THREADS, Array, load, report
+from timing import FOLDER, THREADS, Array, load, report
 
 library, task, variant = [*sys.argv[1:-1], ""][:3]
 x = load("x", "float64" if variant == "float64" else "float32")
@@ -19,10 +22,13 @@ centres = load("centres", x.dtype.name)
 clusters, columns = centres.shape
 
 
-def ours(iterations: int) -> Array:
+def ours(iterations: int, share: float = 1) -> Array:
     from fewlabel import KMeans
 
-    return KMeans(clusters, init=centres, max_iter=iterations, tol=0).fit(x).cluster_centers_
+    rng = np.random.default_rng(1)
+    rows = x if share == 1 else x[rng.choice(len(x), int(share * len(x)), replace=False)]
+    start = rng.choice(rows, clusters, replace=False) if task == "goal" else centres
+    return KMeans(clusters, init=start, max_iter=iterations, tol=0).fit(rows).cluster_centers_
 
 
 def sklearn(iterations: int) -> Array:
@@ -45,7 +51,7 @@ def faiss(iterations: int) -> Array:
     return np.asarray(model.centroids)
 
 
-def superkmeans(iterations: int) -> Array:
+def superkmeans(iterations: int, share: float) -> Array:
     from superkmeans import SuperKMeans
 
     model = SuperKMeans(
@@ -53,7 +59,7 @@ def superkmeans(iterations: int) -> Array:
         columns,
         quantizer=variant,
         iters=iterations,
-        sampling_fraction=1.0,
+        sampling_fraction=share,
         max_points_per_cluster=len(x),
         n_threads=THREADS,
         early_termination=False,
@@ -69,17 +75,38 @@ def inertia(found: Array) -> float:
     return total
 
 
-def fewest_iterations(fit: Callable[[int], Array], goal: float) -> int:
-    enough = 16
-    while inertia(fit(enough)) > goal and enough < 64:
-        enough *= 2
+def fewest_iterations(share: float) -> int | None:
+    def reaches(iterations: int) -> bool:
+        return bool(inertia(sampled(iterations, share)) <= load("goal")[0, 0])
+
+    enough = next(filter(reaches, [16, 40]), None)
+    if enough is None:
+        return None
     too_few = 0
     while enough - too_few > 1:
         middle = (too_few + enough) // 2
-        too_few, enough = (middle, enough) if inertia(fit(middle)) > goal else (too_few, middle)
+        too_few, enough = (too_few, middle) if reaches(middle) else (middle, enough)
     return enough
 
 
-fit = {"fewlabel": ours, "sklearn": sklearn, "faiss": faiss, "superkmeans": superkmeans}[library]
-count = fewest_iterations(fit, load("goal")[0, 0]) if task == "goal" else 20
-report(lambda: fit(count), inertia)
+def quickest_settings() -> list[float] | None:
+    """The iterations and the share of the rows. The search is kept for the later rounds."""
+    kept = FOLDER / f"settings-{library}-{variant}.json"
+    if not kept.exists():
+        timed = [
+            (timeit.timeit(partial(sampled, count, share), number=2), count, share)
+            for share in (1, 0.5, 0.25)
+            if (count := fewest_iterations(share))
+        ]
+        kept.write_text(json.dumps(min(timed)[1:] if timed else None))
+    settings: list[float] | None = json.loads(kept.read_text())
+    return settings
+
+
+sampled = superkmeans if library == "superkmeans" else ours
+if task != "goal":
+    report(partial({"sklearn": sklearn, "faiss": faiss}.get(library, ours), 20), inertia)
+elif settings := quickest_settings():
+    report(partial(sampled, int(settings[0]), settings[1]), inertia)
+else:
+    print("null")

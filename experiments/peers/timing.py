@@ -19,9 +19,9 @@ Array = NDArray[Any]
 T = TypeVar("T")
 FOLDER = Path(sys.argv[-1])
 THREADS = int(os.environ.get("OMP_NUM_THREADS", "1"))
-PATIENCE_SECONDS = 3.0
+PATIENCE_SECONDS = 1.0
 # A first run pays for imports and cold caches. It stands alone only if it takes this long.
-LONG_SECONDS = 30.0
+LONG_SECONDS = 4.0
 MOST_BYTES = 16 << 30
 
 
@@ -38,7 +38,11 @@ def peak_megabytes() -> float | None:
     return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-def report(work: Callable[[], T], answer: Callable[[T], ArrayLike]) -> None:
+def report(
+    work: Callable[[], T],
+    answer: Callable[[T], ArrayLike],
+    peak: Callable[[], float | None] = peak_megabytes,
+) -> None:
     """Repeat `work` for a while; print its fastest time and the answer from its result.
 
     Work that asks for more than MOST_BYTES is reported as null.
@@ -60,6 +64,6 @@ def report(work: Callable[[], T], answer: Callable[[T], ArrayLike]) -> None:
         if end > deadline or times[0] > LONG_SECONDS:
             break
         del result
-    megabytes = peak_megabytes()
+    megabytes = peak()
     numbers = np.ravel(answer(result)).astype(float).tolist()
     print(json.dumps({"seconds": min(times), "megabytes": megabytes, "answer": numbers}))

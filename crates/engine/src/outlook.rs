@@ -32,6 +32,7 @@ pub struct Outlook<'a> {
 #[derive(Debug)]
 struct ClassBelief {
     design: Design,
+    chances: Vec<f64>,
     first_errors: Vec<f64>,
     errors: Vec<f64>,
 }
@@ -63,9 +64,10 @@ impl<'a> Outlook<'a> {
                 continue;
             };
             let chances = class_chances(models, target, &results[target], class)?;
-            success.iter_mut().zip(chances).for_each(|(success, chance)| *success *= chance);
+            success.iter_mut().zip(&chances).for_each(|(success, chance)| *success *= chance);
             let design = models.design(target, x, 0, 0)?;
             class_beliefs.push(ClassBelief {
+                chances,
                 first_errors: design.errors(),
                 errors: design.errors(),
                 design,
@@ -136,6 +138,11 @@ impl<'a> Outlook<'a> {
             (wish, source, _) => wish.allows(self.value(source, row)).into(),
         };
         self.success[row] * self.goals.iter().map(chance).product::<f64>()
+    }
+
+    /// The chance that a row has every class that is required.
+    pub(crate) fn class_chance(&self, row: usize) -> f64 {
+        self.class_beliefs.iter().map(|belief| belief.chances[row]).product()
     }
 
     /// Whether a row is likely enough to meet the requirements to be shipped.

@@ -111,15 +111,14 @@ impl<'a> Labels<'a> {
                     in_table.set(row, Outcome::Open);
                     results.set(row, outcome.clone());
                 }
+                EnteredAs::Unsaid if copied.is_measured() && copied.includes(outcome) => {}
                 EnteredAs::Unsaid if copied.is_measured() => {
-                    if !copied.includes(outcome) {
-                        return Err(self
-                            .conflict(entry, name, table)
-                            .remedy(Remedy::by_hand(format!(
-                                "write repeat or correction beside it, in a column {ENTERED_AS}"
-                            )))
-                            .into());
-                    }
+                    return Err(self
+                        .conflict(entry, name, table)
+                        .remedy(Remedy::by_hand(format!(
+                            "write repeat or correction beside it, in a column {ENTERED_AS}"
+                        )))
+                        .into());
                 }
                 _ if outcome.is_measured() => results.set(row, known.repeated(outcome)),
                 _ if stage(outcome) > stage(known) => results.set(row, outcome.clone()),

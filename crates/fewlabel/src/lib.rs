@@ -25,6 +25,7 @@ mod ranges;
 #[cfg(feature = "cli")]
 mod reasons;
 mod sample;
+mod shared_inputs;
 mod simulate;
 mod stage;
 mod status;

@@ -18,8 +18,16 @@ pub(crate) struct Choices<'a> {
     pub(crate) models: Option<Models>,
     pub(crate) results: Vec<Results>,
     pub(crate) known: &'a [Vec<f64>],
-    /// Rows of one batch must have the same key here, if there are any.
-    pub(crate) groups: Vec<Vec<u64>>,
+    pub(crate) groups: Groups,
+}
+
+/// Both lists are empty if any rows may make a batch.
+#[derive(Default)]
+pub(crate) struct Groups {
+    /// Rows of one batch must have the same key.
+    keys: Vec<Vec<u64>>,
+    /// The rows whose group comes first, if it can fill the batch.
+    is_preferred: Vec<bool>,
 }
 
 pub(crate) fn check_count(count: usize) -> Result<(), Error> {
@@ -49,15 +57,14 @@ impl Campaign {
                 .iter()
                 .map(|known| sample.rows.iter().map(|&row| known.values[row]).collect()),
         );
-        let shared = Vec::from_iter(
-            self.inputs
-                .all()
-                .iter()
-                .filter(|input| self.brief.shared.iter().any(|name| name == input.name())),
-        );
+        let shared = self.shared_inputs();
         let key = |&row: &usize| shared.iter().map(|input| input.values()[row].to_bits()).collect();
-        let groups =
-            if shared.is_empty() { Vec::new() } else { sample.rows.iter().map(key).collect() };
+        let rows = if shared.is_empty() { &[][..] } else { &sample.rows };
+        let groups = Groups {
+            keys: rows.iter().map(key).collect(),
+            is_preferred: self
+                .new_settings(&self.results, rows.len(), |input, row| input.values()[rows[row]]),
+        };
         let picks = self
             .plan(Choices { pool: &sample.pool, models, results, known: &known, groups }, count)?;
         Ok(picks.into_iter().map(|row| sample.rows[row]).collect())
@@ -126,7 +133,7 @@ impl Campaign {
 fn batch<O: Objective>(
     mut planner: Planner<'_>,
     objective: &mut O,
-    groups: &[Vec<u64>],
+    Groups { keys: groups, is_preferred }: &Groups,
     count: usize,
 ) -> Result<Vec<usize>, O::Error> {
     let mut picks = Vec::new();
@@ -135,6 +142,9 @@ fn batch<O: Objective>(
         planner.open_rows().for_each(|row| *sizes.entry(&groups[row]).or_default() += 1);
         let enough = sizes.values().max().map_or(0, |&largest| largest.min(count));
         planner.restrict(|row| sizes.get(&groups[row][..]).is_some_and(|&size| size >= enough));
+        if planner.open_rows().any(|row| is_preferred[row]) {
+            planner.restrict(|row| is_preferred[row]);
+        }
         picks.extend(planner.pick(objective)?.map(|choice| choice.row));
         planner.restrict(|row| picks.first().is_some_and(|&first| groups[first] == groups[row]));
     }

@@ -42,7 +42,11 @@ impl ModelSelection {
     /// Learns from the first of the labels.
     pub(crate) fn new(space: &Space, set: &TrainingSet) -> Result<Self, Error> {
         let sample = &set.readings[..set.readings.len().min(MOST_TO_LEARN_FROM)];
-        let warp = |transform| Warp::new(transform, &set.numbers, set.bounds());
+        let inputs = space.views[0].relevances().max(1);
+        let warp = |transform| {
+            Warp::new(transform, &set.numbers, set.bounds())
+                .with_labels_for_each_input(set.numbers.len() as f64 / (inputs + 1) as f64)
+        };
         if sample.len() < FEWEST_TO_LEARN_FROM
             || sample.iter().all(|reading| reading.number() == set.numbers[0])
         {
@@ -138,8 +142,8 @@ impl Candidate {
         let errors = left_out.map(|(&reading, moments)| miss(reading, warp.value(moments)));
         let log_error =
             (errors.map(|error| error * error).sum::<f64>() + f64::MIN_POSITIVE).ln() / 2.0;
-        let log_weight =
-            EVIDENCE_POWER * log_evidence - ERROR_POWER * readings.len() as f64 * log_error;
+        let log_weight = view.log_odds + EVIDENCE_POWER * log_evidence
+            - ERROR_POWER * readings.len() as f64 * log_error;
         if !log_weight.is_finite() {
             return Err(Error::IllConditioned);
         }

@@ -13,6 +13,10 @@ use std::sync::Arc;
 
 /// Rows that are enough to see a column's skew or the pool's main directions.
 const SAMPLE_ROWS: usize = 500;
+/// The log odds for a straight line, which has no hyperparameters to flatter its left-out errors.
+const FOR_A_LINE: f64 = 0.7;
+/// Those for a spectrum's standardised channels. Of a dozen treated views, one fits a few labels by chance.
+const FOR_CHANNELS: f64 = 2.0;
 
 /// What the unlabelled rows say about the inputs. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -91,17 +95,25 @@ fn ordinary_views(
         let curved = View::of_inputs(domain, pool, &standardiser, plain);
         return Ok(vec![curved.clone(), curved.straightened()]);
     }
-    let maps = [plain.clone()].into_iter().chain(Map::bent(&standardiser, sample)?);
+    let maps = [plain].into_iter().chain(Map::bent(&standardiser, sample)?);
     let mut views =
         Vec::from_iter(maps.map(|map| View::of_inputs(domain, pool, &standardiser, map)));
-    let whitened = View::whitened(&standardiser, sample)?;
-    let even = vec![(pool.ncols() as f64).sqrt().recip(); pool.ncols()];
-    views.push(View::linear(
-        plain,
-        even,
-        if whitened.is_empty() { Priors::LINE } else { Priors::INSTRUMENT },
-    ));
-    views.extend(whitened);
+    let mut straight = straight_views(&standardiser, sample)?;
+    if let [line] = &mut straight[..] {
+        (line.priors, line.log_odds) = (Priors::LINE, FOR_A_LINE);
+    }
+    views.extend(straight);
+    Ok(views)
+}
+
+/// Any whitened views, and last the inputs as they are.
+fn straight_views(
+    standardiser: &Arc<Standardiser>,
+    sample: MatRef<'_, f64>,
+) -> Result<Vec<View>, Error> {
+    let mut views = View::whitened(standardiser, sample)?;
+    let even = vec![(sample.ncols() as f64).sqrt().recip(); sample.ncols()];
+    views.push(View::linear(Map::Plain(standardiser.clone()), even, Priors::INSTRUMENT));
     Ok(views)
 }
 
@@ -115,5 +127,6 @@ fn spectral_views(domain: &Domain, sample: MatRef<'_, f64>) -> Result<Vec<View>,
     };
     let all: Vec<Vec<View>> =
         Treatment::ALL.into_par_iter().map(views).collect::<Result<_, Error>>()?;
-    Ok(all.concat())
+    let channels = straight_views(&Arc::new(Standardiser::fit(sample)?), sample)?;
+    Ok(channels.into_iter().map(|view| view.favoured(FOR_CHANNELS)).chain(all.concat()).collect())
 }

@@ -32,6 +32,8 @@ pub(crate) struct View {
     /// The coordinates that get a curve of their own.
     pub(crate) curved: Vec<usize>,
     pub(crate) priors: Priors,
+    /// The logarithm of its prior odds against an ordinary view.
+    pub(crate) log_odds: f64,
 }
 
 /// From rows in the inputs' own units to coordinates, before they are scaled.
@@ -129,7 +131,15 @@ impl View {
     }
 
     pub(crate) fn linear(map: Map, scales: Vec<f64>, priors: Priors) -> Self {
-        Self { fences: Vec::new(), map, scales, inputs: Vec::new(), curved: Vec::new(), priors }
+        Self {
+            fences: Vec::new(),
+            map,
+            scales,
+            inputs: Vec::new(),
+            curved: Vec::new(),
+            priors,
+            log_odds: 0.0,
+        }
     }
 
     /// When a few directions hold most of the variance, the target often hides in the weak ones.
@@ -179,6 +189,10 @@ impl View {
         view.scales.extend(others.iter().map(|_| (0.1 / others.len() as f64).sqrt()));
         view.inputs.extend(others.iter().map(|input| input + 1));
         view
+    }
+
+    pub(crate) fn favoured(self, log_odds: f64) -> Self {
+        Self { log_odds, ..self }
     }
 
     /// The same coordinates, with no curves.

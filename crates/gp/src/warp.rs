@@ -7,12 +7,18 @@ use crate::{Bounds, Prediction};
 const LOG_PRIOR_ODDS: f64 = -2.0;
 /// From this skewness on, the labels have a tail to pull in.
 const SKEWED: f64 = 0.4;
+/// A few labels are skewed by chance, so it must also be this many standard errors.
+const SKEW_ERRORS: f64 = 1.5;
 /// The logarithm of such labels ends this share of their range beyond the last on the short side.
 const ORIGIN_MARGIN: f64 = 0.15;
 /// Labels that include zero are shifted by at least this share of their mean.
 const LEAST_SHIFT: f64 = 0.02;
 /// A guess that the model is unsure of reaches this many headrooms for each standard deviation.
 const HEADROOMS: f64 = 1.5;
+/// Under a transform, any guess may lie this share of the labels' span beyond the top one.
+const FREE_REACH: f64 = 0.25;
+/// A farther one is drawn in by this many variances. One would give the mode of a log-normal guess.
+const DOUBTED_VARIANCES: f64 = 2.0;
 /// The positive nodes of Gauss-Hermite quadrature of order 8 for the standard normal, with their weights.
 const NODES: [(f64, f64); 4] = [
     (0.539_079_811_351_375_1, 0.373_012_257_679_077_36),
@@ -46,6 +52,7 @@ impl Transform {
         let low = labels.iter().copied().fold(f64::MAX, f64::min);
         let high = labels.iter().copied().fold(f64::MIN, f64::max);
         let skew = crate::columns::skewness(labels);
+        let least_skew = SKEWED.max(SKEW_ERRORS * (6.0 / labels.len() as f64).sqrt());
         let margin = ORIGIN_MARGIN * (high - low);
         let mut transforms = vec![Self::NONE];
         // Over a narrow span, the root and the logarithm are all but straight.
@@ -60,9 +67,9 @@ impl Transform {
                 origin,
             }));
         }
-        if skew < -SKEWED {
+        if skew < -least_skew {
             transforms.push(Self { shape: Shape::Log, side: -1.0, origin: high + margin });
-        } else if skew > SKEWED && (low < 0.0 || low > 2.0 * margin) {
+        } else if skew > least_skew && (low < 0.0 || low > 2.0 * margin) {
             transforms.push(Self { shape: Shape::Log, side: 1.0, origin: low - margin });
         }
         transforms
@@ -107,6 +114,10 @@ pub(crate) struct Warp {
     top: f64,
     /// How far it lies beyond the bulk. Labels that crowd at the top, as yields do, leave little.
     headroom: f64,
+    /// From the lowest transformed label to the top one.
+    span: f64,
+    /// How many spans beyond the top a guess may lie, however sure the model is.
+    most_spans: f64,
     bounds: Bounds,
 }
 
@@ -126,9 +137,17 @@ impl Warp {
             centre,
             spread,
             top,
+            span: top - quantile(0.0),
+            most_spans: f64::INFINITY,
             headroom: (top - quantile(0.85)).max(0.05 * spread),
             bounds,
         }
+    }
+
+    /// A line through hardly more labels than it has slopes can fit them by chance, and is then sure of
+    /// itself. So the reach of a guess grows with the labels for each input.
+    pub(crate) fn with_labels_for_each_input(self, labels: f64) -> Self {
+        Self { most_spans: labels - 1.0, ..self }
     }
 
     pub(crate) fn apply(&self, label: f64) -> f64 {
@@ -163,6 +182,12 @@ impl Warp {
         self.top + (centre - self.top) / (deviation / (HEADROOMS * self.headroom)).hypot(1.0)
     }
 
+    /// The farthest that the expected label may lie. The interval is not held back by it.
+    fn farthest(&self, centre: f64, deviation: f64) -> f64 {
+        let sure = centre - DOUBTED_VARIANCES * deviation.powi(2) / self.e_fold(centre) - self.top;
+        self.top + sure.min(self.most_spans * self.span).max(FREE_REACH * self.span)
+    }
+
     /// The step in the transformed value that multiplies its distance from the origin by about e.
     fn e_fold(&self, at: f64) -> f64 {
         if self.transform.shape == Shape::Root { at.max(self.top) / 2.0 } else { 1.0 }
@@ -171,7 +196,10 @@ impl Warp {
     /// How far a prediction moves when the warped one does.
     pub(crate) fn slope(&self, moments: Moments) -> f64 {
         let (centre, deviation) = self.unscale(moments);
-        self.spread * self.transform.slope(self.damped(centre, deviation))
+        self.spread
+            * self
+                .transform
+                .slope(self.damped(centre, deviation).min(self.farthest(centre, deviation)))
     }
 
     /// The label that is warped to `warped`.
@@ -196,7 +224,9 @@ impl Warp {
         let expect = |e_folds: f64, of: &dyn Fn(f64) -> f64| {
             let damped = self.damped(centre, deviation);
             let step = e_folds * self.e_fold(damped);
-            let ceiling = self.transform.undo((damped + step).max(self.top + step / 2.0));
+            let farthest = self.farthest(centre, deviation) + step - self.e_fold(damped);
+            let ceiling =
+                self.transform.undo((damped + step).max(self.top + step / 2.0).min(farthest));
             let capped = |label: f64| {
                 if self.transform != Transform::NONE
                     && self.transform.side * (label - ceiling) > 0.0

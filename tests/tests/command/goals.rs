@@ -126,6 +126,23 @@ fn costs_shared_settings_and_formulas_shape_a_batch() {
 }
 
 #[test]
+fn the_first_batches_try_different_ovens() {
+    let tried = String::from_iter(
+        (0..8).map(|row| format!("{row},{},{}\n", [140, 160][row % 2], 9 - row.abs_diff(3))),
+    );
+    let open =
+        String::from_iter((0..48).map(|row| format!("{}.5,{},\n", row / 4, 120 + 20 * (row % 4))));
+    let lab = Lab::with("tried.csv", format!("x,oven,y\n{tried}"));
+    lab.write("t.csv", format!("x,oven,y\n{tried}{open}"));
+    lab.write("r.csv", "name,min,max,step\nx,0,12,0.5\noven,120,180,20\n");
+    for source in ["t.csv", "tried.csv --ranges r.csv"] {
+        let batch = lab.table(&format!("suggest {source} --maximize y --same-in-batch oven -n 4"));
+        let ovens = batch.numbers::<usize>("oven");
+        assert!(ovens == [120; 4] || ovens == [180; 4], "{ovens:?}");
+    }
+}
+
+#[test]
 fn a_simulation_with_a_goal_beats_random_rows() {
     let lab = Lab::with("t.csv", Made::new(200, 5, |x, _| peak(x)).measured(200));
     let result =

@@ -49,3 +49,8 @@ fn the_guide_is_true() {
 fn the_best_recipe_is_found_as_shown() {
     check("docs/best-recipe.md");
 }
+
+#[test]
+fn a_pile_of_messages_is_labelled_as_shown() {
+    check("docs/messages.md");
+}

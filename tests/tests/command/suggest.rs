@@ -117,7 +117,7 @@ fn what_a_column_is_called_changes_nothing() {
     // The flag is never set beside the first level, so the two could pass for one category.
     let row = |i: usize| {
         let heat = (i as f64 * 0.618).fract();
-        let flag = usize::from(i % 3 == 1 && i % 2 == 0);
+        let flag = usize::from(i % 3 == 1 && i.is_multiple_of(2));
         let y = if i < 20 { (heat + (flag + i % 3) as f64).to_string() } else { String::new() };
         format!("{flag},{},{heat},{y}\n", ["a", "b", "c"][i % 3])
     };

@@ -9,9 +9,9 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// After a first run, work is repeated for this long. The fastest counts, as in `timing.py`.
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(1);
 /// A first run that takes this long stands alone.
-const LONG: Duration = Duration::from_secs(30);
+const LONG: Duration = Duration::from_secs(4);
 
 pub(super) enum Contender {
     /// A function that reads the job's folder.
@@ -73,7 +73,7 @@ pub(super) struct Track<'a> {
 }
 
 impl Track<'_> {
-    /// Runs the job's contender `name`. `None` if it ran out of memory.
+    /// Runs the job's contender `name`. `None` if it ran out of memory, or cannot reach the goal.
     pub(super) fn measure(&self, name: &str, contender: &Contender) -> Result<Option<Measurement>> {
         let mut command = match contender {
             Contender::Rust(_) => Command::new(std::env::current_exe()?),
@@ -85,9 +85,13 @@ impl Track<'_> {
                 command.current_dir(crate::root().join("experiments/peers")).args(line.split(' '))
             }
         };
-        for variable in ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"] {
+        for variable in
+            ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"]
+        {
             command.env(variable, self.threads.to_string());
         }
+        command.env("FEWLABEL_CURRENT", std::env::current_exe()?.with_file_name("fewlabel"));
+        command.env("FEWLABEL_RELEASED", crate::root().join("target/released/bin/fewlabel"));
         // These would hold OpenBLAS to a slower kernel than the CPU allows.
         command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
         let output = command.arg(self.folder).output()?;

@@ -5,15 +5,20 @@ mod contender;
 mod data;
 mod jobs;
 mod matrix_file;
+mod race;
+mod table_file;
 
 use crate::python::{Environment, run};
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
-use contender::{Measurement, Track};
+use contender::Track;
 use jobs::{JOBS, Job};
+use std::num::NonZeroUsize;
 use std::path::Path;
+use std::process::Command;
 
-const OURS: &str = "fewlabel";
+/// The commit that the command is timed against where it has no peer.
+const RELEASE: &str = "7bd59b3";
 
 #[derive(clap::Args)]
 pub(crate) struct Bench {
@@ -23,6 +28,9 @@ pub(crate) struct Bench {
     /// The thread counts to run them at
     #[arg(long, value_delimiter = ',', default_value = "1,2")]
     threads: Vec<usize>,
+    /// How often our side and the fastest peer take turns
+    #[arg(long, default_value = "3")]
+    rounds: NonZeroUsize,
     /// Run this contender of one job in this process, on the files in this folder
     #[arg(long, hide = true, num_args = 2)]
     worker: Vec<String>,
@@ -39,6 +47,7 @@ impl Bench {
         }
         let python = Environment::install("peers", "experiments/peers/requirements.txt")?;
         run(python.pip_install().arg(crate::root().join("crates/python")))?;
+        build_commands()?;
         println!(
             "| Job | Threads | fewlabel | Fastest peer | Ratio | Target | Answers | Other peers |"
         );
@@ -46,7 +55,7 @@ impl Bench {
         let scaling = jobs
             .map(|job| self.run_job(job, &python).with_context(|| format!("in job {}", job.name)));
         let scaling = scaling.collect::<Result<String>>()?;
-        println!("\n| Job | Gain from more threads | Time at ten times the rows | Memory |");
+        println!("\n| Job | Gain from more threads | Time at ten times the size | Memory |");
         print!("|---|---|---|---|\n{scaling}");
         Ok(())
     }
@@ -55,17 +64,14 @@ impl Bench {
     fn run_job(&self, job: &Job, python: &Environment) -> Result<String> {
         let temporary = tempfile::tempdir()?;
         let track = |threads| Track { job: &job.name, folder: temporary.path(), threads, python };
-        let ours = |threads| track(threads).measure(OURS, &job.ours)?.context("out of memory");
         (job.prepare)(temporary.path(), 1)?;
-        let mut all = Vec::new();
-        for &threads in &self.threads {
-            all.push(ours(threads)?);
-            compare(job, &all[all.len() - 1], &track(threads))?;
-        }
+        let races =
+            self.threads.iter().map(|&threads| race::run(job, &track(threads), self.rounds));
+        let all = races.collect::<Result<Vec<_>>>()?;
         let (first, mut growth) = (&all[0], " | ".to_string());
         if job.grows {
             (job.prepare)(temporary.path(), 10)?;
-            let tenth = ours(self.threads[0])?;
+            let tenth = race::ours(job, &track(self.threads[0]))?;
             let memory = first
                 .megabytes
                 .zip(tenth.megabytes)
@@ -81,27 +87,18 @@ impl Bench {
     }
 }
 
-fn compare(job: &Job, ours: &Measurement, track: &Track<'_>) -> Result<()> {
-    let (mut finished, mut others) = (Vec::new(), Vec::new());
-    for (name, peer) in &job.peers {
-        let Some(measured) = track.measure(name, peer)? else {
-            others.push(format!("{name} out of memory"));
-            continue;
-        };
-        let agreement = (job.agree)(&ours.answer, &measured.answer)
-            .with_context(|| format!("against {name}"))?;
-        finished.push((name, measured, agreement));
+/// Builds this commit's command and the release's, where `command.py` looks for them.
+fn build_commands() -> Result<()> {
+    let cargo = || {
+        let mut command = Command::new(env!("CARGO"));
+        command.current_dir(crate::root());
+        command
+    };
+    run(cargo().args("build --locked --release --package fewlabel --package xtask".split(' ')))?;
+    if crate::root().join("target/released/bin").exists() {
+        return Ok(());
     }
-    finished.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
-    let ((name, fastest, agreement), slower) =
-        finished.split_first().context("no peer finished")?;
-    others.extend(slower.iter().map(|(name, measured, _)| format!("{name} {measured}")));
-    let ratio = fastest.seconds / ours.seconds;
-    let verdict = |target| format!("{target}, {}", if ratio >= target { "met" } else { "missed" });
-    let (target, others) = (job.target.map(verdict).unwrap_or_default(), others.join("; "));
-    println!(
-        "| {} | {} | {ours} | {name} {fastest} | {ratio:.2} | {target} | {agreement} | {others} |",
-        job.name, track.threads
-    );
-    Ok(())
+    run(cargo()
+        .args(["install", "--locked", "--root", "target/released", "--rev", RELEASE, "fewlabel"])
+        .arg(format!("--git=file://{}", crate::root().display())))
 }

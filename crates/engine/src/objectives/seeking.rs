@@ -11,7 +11,7 @@ use crate::{Error, Outcome, Outlook, Results};
 use rayon::prelude::*;
 
 /// From this chance on, a row sets the bar for the others.
-const LIKELY: f64 = 0.7;
+const LIKELY: f64 = 0.55;
 /// Below this chance, a pending row sets none even for the rows that resemble it.
 const UNLIKELY: f64 = 0.1;
 /// A larger front is thinned, since the boxes grow with a power of its size.
@@ -94,8 +94,11 @@ impl Objective for Seeking<'_> {
                     alone * gain_in(&region, row) + (1.0 - alone) * gain_in(raised, row)
                 }
             };
+            // A class is never ruled out, and a remote chance of it must not make a far row the best bet.
             // Where no gain is conceivable, the likeliest and least explored row still comes first.
-            (gain + 1e-150 * outlook.share_left(row)) * outlook.chance(row)
+            (gain + 1e-150 * outlook.share_left(row))
+                * outlook.chance(row)
+                * outlook.class_chance(row)
         };
         let scores = open
             .par_iter()

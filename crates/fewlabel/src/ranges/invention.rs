@@ -1,7 +1,7 @@
 //! Invents a batch: draws rows from the ranges, improves the best of them, and lets the planner pick.
 
 use super::space::Ranges;
-use crate::picking::{Choices, check_count};
+use crate::picking::{Choices, Groups, check_count};
 use crate::stage::{Candidate, Stage};
 use crate::{Campaign, Error, Outcome};
 use fewlabel_alr_strategies::{Pool, Settings};
@@ -38,16 +38,15 @@ impl Campaign {
         let mut drawn = search.draw(wanted);
         let count = count.min(drawn.len());
         check_count(count)?;
-        let shared = Vec::from_iter(
-            self.inputs
-                .all()
-                .iter()
-                .filter(|input| self.brief.shared.iter().any(|name| name == input.name())),
-        );
+        let shared = self.shared_inputs();
         let mut favourites = Vec::new();
         while search.chosen.len() < count && !drawn.is_empty() {
             let settles_the_batch = search.chosen.is_empty() && !shared.is_empty();
-            if self.seeks() && search.chosen.len() < MOST_IMPROVED {
+            let new_settings =
+                if settles_the_batch { search.new_settings(ranges, &drawn) } else { Vec::new() };
+            if !new_settings.is_empty() {
+                search.choose(&new_settings, 1)?;
+            } else if self.seeks() && search.chosen.len() < MOST_IMPROVED {
                 favourites = search.improve(if favourites.is_empty() {
                     drawn.clone()
                 } else {
@@ -112,6 +111,13 @@ impl<'a> Search<'a> {
             .sample(count + self.taken.len(), self.seed.numbered(self.chosen.len() as u64));
         points.retain(|point| !self.taken.contains(&key(point)));
         points
+    }
+
+    fn new_settings(&self, ranges: &Ranges, points: &[Point]) -> Vec<Point> {
+        let is_new = self.campaign.new_settings(&self.results, points.len(), |input, point| {
+            points[point][ranges.variable(input)]
+        });
+        points.iter().zip(is_new).filter(|pair| pair.1).map(|pair| pair.0.clone()).collect()
     }
 
     /// The known rows, the chosen ones as pending, and last the `points`.
@@ -180,7 +186,7 @@ impl<'a> Search<'a> {
             models: Some(stage.models),
             results: stage.results,
             known: &stage.known,
-            groups: Vec::new(),
+            groups: Groups::default(),
         };
         let picks = self.campaign.plan(choices, count)?;
         // Rounding could make the planner refuse what the region allows, and the search must go on.

@@ -29,7 +29,7 @@ const FEWEST_TO_CHOOSE: usize = 5;
 const MOST_PROPOSERS: usize = 3;
 const MOST_RELEVANCES: usize = 100;
 /// The logarithm of the prior odds that inputs differ in relevance, against that they do not.
-const LOG_ODDS_OF_RELEVANCES: f64 = 8.0;
+const LOG_ODDS_OF_RELEVANCES: f64 = 4.0;
 /// A candidate's weight is its evidence to this power, times the likelihood of its left-out classes to the next.
 const EVIDENCE_POWER: f64 = 0.5;
 const LEFT_OUT_POWER: f64 = 0.3;

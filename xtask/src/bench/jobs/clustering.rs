@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use fewlabel_clustering::{KMeans, Seed};
 use std::path::Path;
 
-/// Each side stops once it is this close to the inertia of 20 iterations.
+/// Each side stops once it is this close to the inertia of 20 iterations from a start that
+/// neither of them uses.
 const GOAL: f64 = 1.005;
 
 pub(super) fn jobs() -> Vec<Job> {

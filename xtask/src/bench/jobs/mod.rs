@@ -2,6 +2,7 @@
 
 mod choosing;
 mod clustering;
+mod commands;
 mod kernel;
 mod papers;
 
@@ -10,7 +11,7 @@ use anyhow::Result;
 use std::path::Path;
 use std::sync::LazyLock;
 
-/// Writes a job's files into a folder, with the number of rows divided by the second argument.
+/// Writes a job's files into a folder, with its size divided by the second argument.
 type Prepare = dyn Fn(&Path, usize) -> Result<()> + Send + Sync;
 
 pub(super) struct Job {
@@ -18,7 +19,7 @@ pub(super) struct Job {
     /// The least ratio of the fastest peer's time to ours.
     pub(super) target: Option<f64>,
     pub(super) prepare: Box<Prepare>,
-    /// Whether to time our side on a tenth of the rows too.
+    /// Whether to time our side on a tenth of the size too.
     pub(super) grows: bool,
     pub(super) ours: Contender,
     pub(super) peers: Vec<(&'static str, Contender)>,
@@ -27,7 +28,7 @@ pub(super) struct Job {
 }
 
 pub(super) static JOBS: LazyLock<Vec<Job>> = LazyLock::new(|| {
-    [clustering::jobs(), kernel::jobs(), papers::jobs(), choosing::jobs()]
+    [clustering::jobs(), kernel::jobs(), papers::jobs(), choosing::jobs(), commands::jobs()]
         .into_iter()
         .flatten()
         .collect()
