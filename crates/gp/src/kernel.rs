@@ -9,7 +9,7 @@
 use crate::matern::matern;
 use crate::priors::{CURVES, INVERSE_LENGTH, LINEAR, NOISE, RELEVANCES, ROUGH, SMOOTH};
 use crate::view::{Embedded, View, WAVES};
-use faer::Mat;
+use faer::{Col, Mat};
 use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;
 
@@ -87,20 +87,39 @@ impl Kernel {
     }
 
     pub(crate) fn weigh(&self, rows: &Embedded) -> Weighted {
-        let scaled = |x: &Mat<f64>, weights: &[f64]| {
-            let mut x = x.clone();
+        self.weigh_parts(rows.coordinates.clone(), rows.waves.clone())
+    }
+
+    /// For each of `rows`, its covariances with the `labelled` rows times their `weights`, summed. The
+    /// waves enter linearly, so they need no covariances of their own.
+    pub(crate) fn weighted_sums(
+        &self,
+        rows: &Embedded,
+        labelled: &Weighted,
+        weights: &Col<f64>,
+    ) -> Col<f64> {
+        let mut slopes = labelled.waves.transpose() * weights;
+        slopes.iter_mut().zip(&self.wave_weights).for_each(|(slope, weight)| *slope *= weight);
+        let plain = self.weigh_parts(rows.coordinates.clone(), Mat::zeros(rows.waves.nrows(), 0));
+        let mut covariance = Mat::zeros(rows.waves.nrows(), weights.nrows());
+        self.add_all_but_waves(&mut covariance, &plain, labelled, 0..weights.nrows());
+        covariance * weights + &rows.waves * slopes
+    }
+
+    fn weigh_parts(&self, coordinates: Mat<f64>, waves: Mat<f64>) -> Weighted {
+        let scaled = |mut x: Mat<f64>, weights: &[f64]| {
             vectorised(
                 #[inline(always)]
                 || {
-                    for (j, weight) in weights.iter().enumerate() {
+                    for (j, weight) in weights.iter().enumerate().take(x.ncols()) {
                         x.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= weight);
                     }
                 },
             );
             x
         };
-        let coordinates = scaled(&rows.coordinates, &self.coordinate_weights);
-        let waves = scaled(&rows.waves, &self.wave_weights);
+        let coordinates = scaled(coordinates, &self.coordinate_weights);
+        let waves = scaled(waves, &self.wave_weights);
         Weighted { squared_norms: squared_row_norms(&coordinates), coordinates, waves }
     }
 
@@ -111,10 +130,21 @@ impl Kernel {
         b: &Weighted,
         columns: std::ops::Range<usize>,
     ) -> Mat<f64> {
-        let dot = |a: &Mat<f64>, b: &Mat<f64>| {
-            product(a.as_ref(), b.subrows(columns.start, columns.len()).transpose())
-        };
-        let (dots, mut covariance) = (dot(&a.coordinates, &b.coordinates), dot(&a.waves, &b.waves));
+        let waves = b.waves.subrows(columns.start, columns.len());
+        let mut covariance = product(a.waves.as_ref(), waves.transpose());
+        self.add_all_but_waves(&mut covariance, a, b, columns);
+        covariance
+    }
+
+    fn add_all_but_waves(
+        &self,
+        covariance: &mut Mat<f64>,
+        a: &Weighted,
+        b: &Weighted,
+        columns: std::ops::Range<usize>,
+    ) {
+        let others = b.coordinates.subrows(columns.start, columns.len());
+        let dots = product(a.coordinates.as_ref(), others.transpose());
         let Self { constant, linear, smooth, rough, inverse_squared_length, .. } = *self;
         vectorised(
             #[inline(always)]
@@ -133,7 +163,6 @@ impl Kernel {
                 }
             },
         );
-        covariance
     }
 
     /// The covariance of measurements of `rows`, with noise.

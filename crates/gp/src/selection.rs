@@ -179,7 +179,7 @@ impl Candidate {
             },
             None => vec![afresh(&problem.prior_mean())?],
         };
-        Ok(Member { weight, view: view.clone(), warp: *warp, posteriors })
+        Ok(Member::new(weight, view.clone(), *warp, posteriors))
     }
 }
 

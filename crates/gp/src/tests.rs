@@ -264,3 +264,30 @@ fn a_limit_has_the_posterior_and_the_evidence_of_a_truncated_label() {
     assert!((approximate.predict(&probe)[0].mean - mean / evidence).abs() < 1e-3);
     assert!((found.log_correction - approximate.loss() - evidence.ln()).abs() < 1e-2);
 }
+
+#[test]
+fn the_quick_means_are_those_of_the_full_covariances() {
+    let (x, y) = table(40);
+    let gp = Gp::fit(&Space::new(x.as_ref()).unwrap(), x.subrows(0, 20), &y[..20]).unwrap();
+    for member in &gp.members {
+        let rows = member.view.embed(x.as_ref());
+        for own in &member.posteriors {
+            let quick = own.kernel.weighted_sums(&rows, &own.rows, &own.weights);
+            let mut pairs = quick.iter().zip(own.predict(&rows));
+            assert!(pairs.all(|(quick, full)| (quick - full.mean).abs() < 1e-8));
+        }
+    }
+}
+
+#[test]
+fn a_line_through_few_labels_does_not_run_away_under_a_logarithm() {
+    let labels = [0.01, 0.02, 0.05, 0.1, 0.3, 1.0];
+    let log = Transform::for_labels(&labels)[2];
+    let value = |for_each_input| {
+        let warp = Warp::new(log, &labels, Bounds::NONE).with_labels_for_each_input(for_each_input);
+        warp.undo(Moments { mean: warp.apply(1000.0), variance: 1e-6 }, 1.645)
+    };
+    // A quarter of the span of two decades is a factor of √10.
+    assert!((value(1.1).value - 10f64.sqrt()).abs() < 1e-6 && value(1.1).high > 990.0);
+    assert!((value(3.0).value / 1000.0 - 1.0).abs() < 0.01);
+}

@@ -22,6 +22,8 @@ pub struct Codebook {
     sieves: Option<(Sketcher, Vec<Sieve>)>,
     /// All codewords as they were given, one after another.
     exact: Vec<f64>,
+    /// If there are several groups of one codeword each: those again, one column after another.
+    lone: Option<Vec<f64>>,
 }
 
 /// The codeword nearest to a row.
@@ -69,7 +71,14 @@ impl Codebook {
                 let sieves = groups.iter().map(|centres| Sieve::new(&sketcher, centres)).collect();
                 (sketcher, sieves)
             });
-        Ok(Self { frame, groups, sieves, exact })
+        let by_column = || {
+            codewords
+                .col_iter()
+                .flat_map(|column| column.iter().map(|&value| value.into()))
+                .collect()
+        };
+        let lone = (sizes.len() > 1 && sizes.iter().all(|&size| size == 1)).then(by_column);
+        Ok(Self { frame, groups, sieves, exact, lone })
     }
 
     /// For each row of `x` in turn, its nearest codeword in each group.
@@ -139,12 +148,16 @@ impl WithSimd for Search<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> bool {
-        let Codebook { frame, groups, sieves, exact: codewords } = self.codebook;
+        let Codebook { frame, groups, sieves, exact: codewords, lone } = self.codebook;
         let Buffers { exact, row, in_frame, block, sketch, scratch } = self.buffers;
         let (rows, columns) = (self.found.len() / groups.len(), frame.columns());
         let (exact, in_frame) = (&exact[..rows * columns], &mut in_frame[..rows * columns]);
         if !frame.enter_into(MatRef::from_row_major_slice(exact, rows, columns), row, in_frame) {
             return false;
+        }
+        if let Some(lone) = lone {
+            measure_all(exact, lone, columns, self.found);
+            return true;
         }
         Lanes::transpose(in_frame, block);
         if let Some((sketcher, _)) = sieves {
@@ -171,4 +184,30 @@ impl WithSimd for Search<'_> {
         }
         true
     }
+}
+
+/// With one codeword in each group there is nothing to rank, and the groups can fill the lanes.
+#[inline(always)]
+fn measure_all(rows: &[f64], by_column: &[f64], columns: usize, found: &mut [Nearest]) {
+    let mut sums = vec![0.0; by_column.len() / columns];
+    for (row, found) in rows.chunks_exact(columns).zip(found.chunks_exact_mut(sums.len())) {
+        sums.fill(0.0);
+        for (value, column) in row.iter().zip(by_column.chunks_exact(sums.len())) {
+            sums.iter_mut()
+                .zip(column)
+                .for_each(|(sum, own)| *sum += (value - own) * (value - own));
+        }
+        for (found, &squared_distance) in found.iter_mut().zip(&sums) {
+            *found = Nearest { index: 0, squared_distance };
+        }
+    }
+}
+
+#[test]
+fn lone_codewords_are_measured_exactly() {
+    let codewords = faer::mat![[0.0, 1.0], [3.0, 5.0], [-1.0, 1.0]];
+    let codebook = Codebook::grouped(codewords.as_ref(), &[1; 3]).unwrap();
+    let found = codebook.nearest(faer::mat![[0.0, 1.0], [3.0, 1.0]].as_ref()).unwrap();
+    let distances = Vec::from_iter(found.iter().map(|found| found.squared_distance()));
+    assert_eq!(distances, [0.0, 25.0, 1.0, 9.0, 16.0, 16.0]);
 }

@@ -93,6 +93,9 @@ fn kind_of(reader: &Reader<'_>, column: usize, told: Told) -> (Kind, Option<Note
             ),
         );
     }
+    if reader.is_plain(column) {
+        return (kind, None);
+    }
     let different = different_texts(cells);
     let Some(both) = codes::two_readings(&different, reader.spelling.date_format.is_some()) else {
         return (kind, None);

@@ -118,8 +118,20 @@ impl<'a> Reader<'a> {
         self.sheet.columns[column].filled_cells().map(|(_, value)| value)
     }
 
+    /// Whether cells from all over the column are bare numbers, which settles most questions at once.
+    pub(crate) fn is_plain(&self, column: usize) -> bool {
+        let cells = &self.sheet.columns[column];
+        let is_bare = |row| matches!(cells.get(row), Value::Text(text) if number::parse_short(text.as_bytes(), Decimal::Point).is_some());
+        self.spelling.date_format.is_none()
+            && self.sheet.rows() >= 2 * VOTERS
+            && (0..self.sheet.rows()).step_by(self.sheet.rows() / VOTERS).all(is_bare)
+    }
+
     /// Judged on a few thousand cells, spread over the column.
     pub(crate) fn kind(&self, column: usize) -> Kind {
+        if self.is_plain(column) {
+            return Kind::Numbers;
+        }
         let sample = |step| {
             Vec::from_iter(
                 (0..self.sheet.rows())
