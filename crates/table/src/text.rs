@@ -31,9 +31,12 @@ pub fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// Text with each accent joined to its letter. macOS often keeps them apart.
+/// Text with each accent joined to its letter, which macOS often keeps apart, and with the full-width
+/// letters of East Asian keyboards made plain. Other compatibility forms, such as ², stay.
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { String::from_iter(text.nfc()).into() }
+    let narrow =
+        |c: char| if ('！'..='～').contains(&c) { c.nfkc().next().unwrap_or(c) } else { c };
+    if text.is_ascii() { text.into() } else { String::from_iter(text.nfc().map(narrow)).into() }
 }
 
 /// Text without the differences of case and spacing that typists make.

@@ -81,7 +81,9 @@ fn a_required_class_is_sought_also_beside_a_numeric_goal() {
     };
     lab.write("t.csv", made.csv(both).replace(",y\n", ",y,z\n"));
     let batch = lab.table("suggest t.csv --require y=failed --maximize z");
-    assert!((0.4..0.7).contains(&mean(batch.numbers("a"))));
+    // The highest rows of that class lie between 0.45 and 0.6. Once one is pending, only long shots can gain.
+    assert!((0.45..0.65).contains(&batch.numbers::<f64>("a")[0]));
+    assert_eq!(batch.column("y_predicted")[0], "failed");
     assert_eq!(
         lab.table("predict t.csv -t y -t z").0[0][6..10],
         ["y_predicted", "y_confidence", "y_difficulty", "z_predicted"]

@@ -156,3 +156,20 @@ fn ranges_that_cannot_be_met_name_what_conflicts() {
         lab.assert_fails(&format!("suggest --ranges r.csv -t y {options}"), 1, parts);
     }
 }
+
+#[test]
+fn headers_and_levels_may_be_typed_loosely() {
+    let lab = Lab::new();
+    let template = lab.run("example ranges").out;
+    let suggest = |ranges: &str, [first, second]: [&str; 2]| {
+        lab.write("r.csv", ranges);
+        let rows = format!("50,30,20,1,120,{first},3\n40,30,30,2,140,{second},5\n");
+        lab.write("t.csv", format!("resin,filler,solvent,rate,oven,additive,y\n{rows}"));
+        let batch = lab.table("suggest t.csv --ranges r.csv -t y");
+        ["resin", "filler", "rate"].map(|name| batch.numbers::<f64>(name))
+    };
+    let loose = suggest(&template.replace("sums_to", "Sums To"), ["Wax.", "Ｗａｘ"]);
+    assert_eq!(loose, suggest(&template, ["Wax", "Wax"]));
+    lab.write("r.csv", template.replace("20,70", "about 20,70"));
+    lab.assert_fails("suggest --ranges r.csv -t y", 1, &["row 2", "\"about 20\" is not a number"]);
+}

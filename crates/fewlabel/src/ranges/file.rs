@@ -39,6 +39,11 @@ pub(crate) struct RangesFile {
     pub(super) entries: Vec<Entry>,
 }
 
+/// "Sums to" is `sums_to`.
+fn as_key(name: &str) -> String {
+    folded(name).replace([' ', '-'], "_")
+}
+
 impl RangesFile {
     /// `None` if no ranges are given.
     pub(crate) fn read(options: &Options) -> Result<Option<Self>, Error> {
@@ -60,7 +65,7 @@ impl RangesFile {
         )?;
         // A misspelt column would drop a step or a sum in silence.
         for column in
-            sheet.columns().iter().filter(|column| !COLUMNS.contains(&&*folded(column.name())))
+            sheet.columns().iter().filter(|column| !COLUMNS.contains(&&*as_key(column.name())))
         {
             if let Some(meant) =
                 nearest(column.name(), COLUMNS).filter(|meant| sheet.position(meant).is_none())
@@ -84,9 +89,19 @@ impl RangesFile {
             ));
         }
         let numbers = |name: &str| {
-            sheet.position(name).map_or(Ok(Target::open(sheet.rows())), |_| {
-                Target::read(sheet, name, &options.spelling)
-            })
+            let mut columns = sheet.columns().iter();
+            let Some(position) = columns.position(|column| as_key(column.name()) == name) else {
+                return Ok(Target::open(sheet.rows()));
+            };
+            let column = &sheet.columns()[position];
+            let is_word =
+                |cell: Value<'_>| !cell.is_gap() && parse_number(&cell.trimmed()).is_none();
+            match column.values().position(is_word) {
+                Some(row) => Err(sheet
+                    .at_cell(row, position, NoteKind::Unreadable, "is not a number")
+                    .advise("write one, or nothing")),
+                None => Target::read(sheet, column.name(), &options.spelling),
+            }
         };
         let numbers = Error::collect(["min", "max", "step", "sums_to"].map(numbers))?;
         let mut entries: Vec<Entry> = Vec::new();

@@ -1,8 +1,8 @@
 //! One input column.
 
-use crate::text::{folded, listed, quoted};
+use crate::text::{listed, quoted};
 use crate::values::chemistry::are_different_substances;
-use crate::values::levels::Levels;
+use crate::values::levels::{Levels, key};
 use crate::values::{Kind, Numbers, Reader};
 use crate::{Blank, Decimal, Error, Note, NoteKind, Remedy, Sheet, Value, limits};
 use std::collections::BTreeSet;
@@ -167,7 +167,7 @@ impl Input {
             names
                 .iter()
                 .filter(|name| self.level(name).is_none())
-                .map(|name| (folded(name), name.clone())),
+                .map(|name| (key(name, false), name.clone())),
         );
         levels.sort();
         let code =
@@ -184,7 +184,7 @@ impl Input {
     /// The position of the level that `name` spells.
     pub fn level(&self, name: &str) -> Option<usize> {
         let Encoding::Levels(keys) = &self.encoding else { return None };
-        self.level_like(keys, &folded(name), name.trim())
+        self.level_like(keys, &key(name.trim(), false), name.trim())
     }
 
     /// A value as the matrix holds it.

@@ -86,12 +86,14 @@ impl Levels {
     }
 }
 
-/// `2.0` is the level `2`, since one program writes the first where another writes the second.
+/// `2.0` is the level `2`, since one program writes the first where another writes the second. And
+/// a full stop after a word is no part of it.
 pub(crate) fn key(spelling: &str, keep_case: bool) -> String {
     let whole = spelling.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok());
+    let word = spelling.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic));
     if keep_case {
         composed(whole.unwrap_or(spelling)).into()
     } else {
-        folded(whole.unwrap_or(spelling))
+        folded(whole.or(word).unwrap_or(spelling))
     }
 }
