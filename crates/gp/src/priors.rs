@@ -54,9 +54,9 @@ impl Priors {
     pub(crate) const PEAKED: Self = Self {
         linear: Prior { median: 0.01, log_deviation: 1.5 },
         smooth: Prior { median: 1.0, log_deviation: 1.0 },
-        rough: Prior { median: 0.1, log_deviation: 1.5 },
+        rough: Prior { median: 0.2, log_deviation: 1.5 },
         curves: Prior { median: 0.1, log_deviation: 2.0 },
-        inverse_length: Prior { median: 1.1, log_deviation: 0.6 },
+        inverse_length: Prior { median: 1.3, log_deviation: 0.6 },
         noise: Prior { median: 0.03, log_deviation: 1.5 },
         relevance: Prior { median: 1.0, log_deviation: 0.7 },
     };

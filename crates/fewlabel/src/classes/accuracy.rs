@@ -17,7 +17,7 @@ use fewlabel_linalg::select_rows;
 const MOST_ESTIMATED_ROWS: usize = 3000;
 const FEWEST_TO_TELL: usize = 10;
 /// So many chosen labels say as much about the accuracy as one test on a random row.
-const LABELS_FOR_A_TEST: f64 = 2.0;
+const LABELS_FOR_A_TEST: f64 = 3.0;
 const ACCEPTED_ERROR: f64 = 0.05;
 /// Rows are accepted as if their errors were larger by a factor of 1, and this over the labels.
 const CAUTION: f64 = 30.0;

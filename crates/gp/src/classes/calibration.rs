@@ -9,8 +9,8 @@ use faer::Mat;
 const LOG_DEVIATION: f64 = 0.35;
 /// Fitting a kernel spends about this many labels.
 const FITTED_LABELS: f64 = 16.0;
-/// The sharpness falls by this share for each factor of e in the number of classes, beyond two.
-const FOR_MANY_CLASSES: f64 = 0.04;
+/// Chosen rows agree with each other better than the rest agree with them, by about this share of the sharpness.
+const CHOSEN_FLATTERY: f64 = 0.2;
 /// Each with its prior weight.
 const FLIPS: [(f64, f64); 4] = [(0.002, 0.55), (0.02, 0.25), (0.07, 0.15), (0.2, 0.05)];
 
@@ -51,11 +51,9 @@ impl Calibration {
     }
 
     /// Left-out scores flatter a kernel that was itself fitted to the labels, and more so the fewer they
-    /// are. `share` is the weight of such kernels. And among many classes, the chosen rows are the typical
-    /// ones of each, and so easier than the rest.
-    pub(super) fn humbled(self, share: f64, labels: usize, classes: usize) -> Self {
-        let flattery = share * FITTED_LABELS / labels.max(1) as f64
-            + FOR_MANY_CLASSES * (classes.max(2) as f64 / 2.0).ln();
+    /// are. `share` is the weight of such kernels.
+    pub(super) fn humbled(self, share: f64, labels: usize) -> Self {
+        let flattery = CHOSEN_FLATTERY + share * FITTED_LABELS / labels.max(1) as f64;
         Self { sharpness: self.sharpness / (1.0 + flattery), ..self }
     }
 

@@ -50,7 +50,7 @@ impl GpClassifier {
             .filter(|(_, expert)| expert.posterior.kernel.has_relevances())
             .map(|expert| expert.0)
             .sum();
-        let calibration = Calibration::fit(&left_out, &y).humbled(fitted, y.len(), classes.len());
+        let calibration = Calibration::fit(&left_out, &y).humbled(fitted, y.len());
         Ok(Self { space: space.space.clone(), classes, experts, calibration, used, left_out })
     }
 
