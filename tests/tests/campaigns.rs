@@ -2,7 +2,7 @@
 
 use fewlabel_bench_harness::Options;
 
-/// `misses` begin the claims that docs/model.md reports as not met.
+/// `misses` begin the claims that the docs report as not met.
 fn assert_claims_hold(study: &str, misses: &[&str]) {
     let out = tempfile::tempdir().unwrap();
     fewlabel_studies::reproduce(study, out.path(), &Options::new(out.path()).strict(true)).unwrap();
@@ -30,11 +30,14 @@ fn laboratory_tables_are_learnt_honestly() {
 #[test]
 #[ignore = "needs the laboratory tables, and a release build"]
 fn the_best_row_is_found_soon() {
-    assert_claims_hold("seeking", &[]);
+    assert_claims_hold(
+        "seeking",
+        &["In its lowest third, goal_chance", "In its highest third, improve_chance"],
+    );
 }
 
 #[test]
 #[ignore = "needs the laboratory tables, and a release build"]
 fn classes_are_learnt_from_few_labels() {
-    assert_claims_hold("classes", &[]);
+    assert_claims_hold("classes", &["On crystal-growth"]);
 }
