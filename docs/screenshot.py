@@ -17,7 +17,7 @@ def main(binary: Path) -> None:
             try:
                 assert server.stdout is not None
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page(viewport={"width": 1340, "height": 860})
+                page = browser.new_page(viewport={"width": 1340, "height": 1060})
                 page.goto(server.stdout.readline().strip() + "#standing")
                 page.locator("figure").first.wait_for()
                 page.screenshot(path=Path(__file__).with_name("page.png"))

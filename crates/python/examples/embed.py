@@ -1,6 +1,6 @@
 """Makes embeddings for `fewlabel --embeddings`, with the sentence model all-MiniLM-L6-v2.
 
-    pip install huggingface_hub onnxruntime tokenizers
+    pip install huggingface_hub onnxruntime "tokenizers>=1"
     python embed.py messages.csv message vectors.npy
 
 The model, of 90 MB, is downloaded once. It knows English; the texts stay on this machine.
@@ -14,7 +14,7 @@ import onnxruntime
 import pandas as pd
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Padding, Tokenizer, Truncation
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TEXTS_AT_A_TIME = 32
@@ -22,13 +22,12 @@ TEXTS_AT_A_TIME = 32
 
 def embed(texts: list[str]) -> NDArray[Any]:
     """A vector of length 1 for each text: the mean over its tokens."""
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.enable_truncation(256)
-    tokenizer.enable_padding()
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
     model = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
     sums = []
     for first in range(0, len(texts), TEXTS_AT_A_TIME):
-        encoded = tokenizer.encode_batch(texts[first : first + TEXTS_AT_A_TIME])
+        batch = texts[first : first + TEXTS_AT_A_TIME]
+        encoded = tokenizer.encode_batch(batch, padding=Padding(), truncation=Truncation(256))
         ids = np.array([text.ids for text in encoded], dtype=np.int64)
         mask = np.array([text.attention_mask for text in encoded], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

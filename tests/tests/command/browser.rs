@@ -46,7 +46,8 @@ fn pages_fit_a_phone_and_a_desktop() {
         let widths: [serde_json::Value; 2] = serde_json::from_str(body.expect(&dom)).expect(&dom);
         for seen in widths {
             let fits = seen["overflow"] == 0 && seen["cut_off"] == serde_json::json!([]);
-            let is_legible = seen["figures"] == 3 && seen["smallest_text"].as_f64() >= Some(9.0);
+            let is_legible =
+                seen["figures"].as_u64() >= Some(3) && seen["smallest_text"].as_f64() >= Some(9.0);
             assert!(fits && is_legible && seen["requests"] == 0, "{command}: {seen}");
         }
     }

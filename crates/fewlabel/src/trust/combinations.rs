@@ -2,7 +2,7 @@
 
 use super::doubt::{Cause, Doubt};
 use crate::Error;
-use faer::{Mat, MatRef};
+use faer::{Mat, MatRef, RowRef};
 use fewlabel_linalg::{Leverage, Standardiser, product};
 use fewlabel_stats::quantile;
 
@@ -13,6 +13,8 @@ const USUAL: f64 = 0.9;
 /// From the first multiple of the usual score a row is at the edge, and from the second outside.
 const LEVERAGE_MULTIPLES: [f64; 2] = [2.0, 5.0];
 const SQUARED_DISTANCE_MULTIPLES: [f64; 2] = [3.0, 7.0];
+/// The same for how many times flatter a spectrum is than the flattest measured one.
+const FLATNESS_MULTIPLES: [f64; 2] = [1.5, 2.5];
 /// The least variance that a direction is taken to have, in standardised units.
 const RESOLUTION: f64 = 0.003;
 const SPECTRAL_RESOLUTION: f64 = 1e-7;
@@ -29,6 +31,7 @@ pub(super) struct Block {
     usual_leverage: f64,
     /// Squared, to the nearest other measured row.
     usual_distance: f64,
+    least_contrast: f64,
 }
 
 impl Block {
@@ -42,6 +45,7 @@ impl Block {
             return Ok(None);
         }
         let measured = select_columns(measured, &columns);
+        let least_contrast = measured.row_iter().map(contrast).fold(f64::MAX, f64::min);
         let standardiser = Standardiser::fit(measured.as_ref())?;
         let measured = standardiser.apply(measured.as_ref());
         let leverage = Leverage::fit(
@@ -60,15 +64,24 @@ impl Block {
             leverage,
             usual_leverage,
             usual_distance,
+            least_contrast,
         }))
     }
 
     pub(super) fn judge(&self, x: MatRef<'_, f64>, doubts: &mut [Doubt]) {
-        let z = self.standardiser.apply(select_columns(x, &self.columns).as_ref());
+        let x = select_columns(x, &self.columns);
+        let z = self.standardiser.apply(x.as_ref());
         let shares = self.leverage.shares(z.as_ref());
         for (doubt, shares) in doubts.iter_mut().zip(shares.row_iter()) {
             let severity = severity(shares.sum() / self.usual_leverage, LEVERAGE_MULTIPLES);
             doubt.raise(severity, || self.cause(|j| shares[j].abs()));
+        }
+        // Scatter scales a spectrum, so one with no signal at all has little leverage.
+        for (row, doubt) in
+            doubts.iter_mut().enumerate().filter(|_| self.is_spectrum && self.least_contrast > 0.0)
+        {
+            let severity = severity(self.least_contrast / contrast(x.row(row)), FLATNESS_MULTIPLES);
+            doubt.raise(severity, || self.cause(|j| shares[(row, j)].abs()));
         }
         // A gap among the measured rows, such as an empty corner, gives no leverage.
         for (row, (other, distance)) in
@@ -96,6 +109,12 @@ impl Block {
             Cause::Combination { columns: [first, most(Some(first))].map(|j| self.columns[j]) }
         }
     }
+}
+
+/// How far a row's values spread around their own mean.
+fn contrast(row: RowRef<'_, f64>) -> f64 {
+    let mean = row.sum() / row.ncols() as f64;
+    row.iter().map(|value| (value - mean).abs()).sum()
 }
 
 fn severity(multiple: f64, [edge, outside]: [f64; 2]) -> f64 {

@@ -9,6 +9,8 @@ use faer::MatRef;
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
+/// A pass of fewer multiply-adds is over in a tenth of a millisecond, before a second thread is awake.
+const LEAST_SHARED_WORK: usize = 4_000_000;
 /// With fewer rows for each centre, sketching the centres at every pass does not pay.
 const FEWEST_ROWS_PER_CENTRE: usize = 4;
 
@@ -133,7 +135,7 @@ impl Points {
                 labels,
             });
         };
-        if labels.len() < 4 * task * BLOCK {
+        if self.rows.len() * centres.count() < LEAST_SHARED_WORK {
             assign(&mut Scratch::default(), (0, labels));
         } else {
             labels.par_chunks_mut(task * BLOCK).enumerate().for_each_init(Scratch::default, assign);
