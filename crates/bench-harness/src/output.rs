@@ -59,7 +59,10 @@ impl Output {
     ) -> Self {
         let mut page = Page::new(title);
         if options.quick {
-            page.notice("A quick run: it checks that everything works, and is too small to support a conclusion.");
+            page.notice(
+                "A quick run: it checks that everything works, and is too small to support a \
+                 conclusion.",
+            );
         }
         let record = Record {
             format: raw::FORMAT,
@@ -180,7 +183,10 @@ impl Output {
     /// study in this folder, which would pass for this one's. Raw results are never removed.
     pub fn finish(mut self) -> Result<Outcome, Error> {
         let Record { version, seed, runs, .. } = self.record;
-        self.page.text(&format!("fewlabel {version}, seed {seed}, {runs} runs. record.json has the manifest and the data's checksums."));
+        self.page.text(&format!(
+            "fewlabel {version}, seed {seed}, {runs} runs. record.json has the manifest and the \
+             data's checksums."
+        ));
         self.write("index.html", self.page.to_html().as_bytes())?;
         let path = self.folder.join("record.json");
         let earlier: serde_json::Value = std::fs::read(&path)

@@ -52,7 +52,13 @@ impl Source {
             let name = spanned.get_ref();
             let plain = name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
             if !(plain && name.starts_with(char::is_alphanumeric) && name.len() <= 80) {
-                return Err(self.error(spanned, format!("{name:?} must be up to 80 letters, digits and - _ + . and start with a letter or digit")));
+                return Err(self.error(
+                    spanned,
+                    format!(
+                        "{name:?} must be up to 80 letters, digits and - _ + . and start with a \
+                         letter or digit"
+                    ),
+                ));
             }
             if seen.contains(&name) {
                 return Err(self.error(spanned, format!("{name:?} is listed twice")));

@@ -111,7 +111,10 @@ impl Campaign {
         check_count(count.min(planner.open_rows().count()))?;
         // No result can help a row that is known to miss a requirement.
         let is_allowed = |row: usize| {
-            self.brief.goals.iter().all(|goal| !matches!(goal.source, Source::Known(column) if !goal.wish.allows(known[column][row])))
+            self.brief.goals.iter().all(|goal| match goal.source {
+                Source::Known(column) => goal.wish.allows(known[column][row]),
+                _ => true,
+            })
         };
         if self.brief.has_requirements() {
             planner.restrict(is_allowed);

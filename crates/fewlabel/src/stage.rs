@@ -38,8 +38,16 @@ impl Campaign {
             |row: usize| results.iter().any(|results| *results.get(row) != crate::Outcome::Open);
         let known_rows = Vec::from_iter(self.order.rows().filter(|&row| is_known(row)));
         if known_rows.len() * self.inputs.width() > MOST_NUMBERS {
-            return Err(table::Error::at(Place::file(self.sheet.name()), NoteKind::PastLimit, format!("with goals or ranges, the results times the inputs are past the limit of {MOST_NUMBERS}"))
-                .advise("keep only the better results, or fewer inputs").into());
+            return Err(table::Error::at(
+                Place::file(self.sheet.name()),
+                NoteKind::PastLimit,
+                format!(
+                    "with goals or ranges, the results times the inputs are past the limit of \
+                     {MOST_NUMBERS}"
+                ),
+            )
+            .advise("keep only the better results, or fewer inputs")
+            .into());
         }
         let mut rows = Vec::from_iter(known_rows.iter().copied().map(Candidate::Listed));
         let position = |other: Candidate| match other {

@@ -74,6 +74,15 @@ impl Campaign {
         };
         let open =
             self.ranges.as_ref().map_or(0, |_| (0..self.sheet.rows()).filter(is_open).count());
-        (open > 0).then(|| Note::new(NoteKind::Assumption, format!("The table has {} with no result yet. Under ranges, such rows count as under way.", counted(open, "row"))))
+        (open > 0).then(|| {
+            Note::new(
+                NoteKind::Assumption,
+                format!(
+                    "The table has {} with no result yet. Under ranges, such rows count as under \
+                     way.",
+                    counted(open, "row")
+                ),
+            )
+        })
     }
 }

@@ -47,10 +47,21 @@ impl Target {
         let Outcomes { results, unit, mark } =
             outcomes::read(&reader, column, one_number).map_err(explain)?;
         let caution = origin.fed_by_blanks.first().map(|&first| {
-    let text = format!("Warning: {} results for {} come from formulas over empty cells, and count as measured. They are in row {}.", origin.fed_by_blanks.len(), quoted(name), listed(&origin.fed_by_blanks));
-    let remedy = Remedy::by_hand("to keep such rows open, make the formula give \"\" until its cell is filled, as =IF(A2=\"\",\"\",A2/10) does");
-    Note::new(NoteKind::Caution, text).at(sheet.column_place(column).row(first)).remedy(remedy)
-});
+            let text = format!(
+                "Warning: {} results for {} come from formulas over empty cells, and count as \
+                 measured. They are in row {}.",
+                origin.fed_by_blanks.len(),
+                quoted(name),
+                listed(&origin.fed_by_blanks)
+            );
+            let remedy = Remedy::by_hand(
+                "to keep such rows open, make the formula give \"\" until its cell is filled, as \
+                 =IF(A2=\"\",\"\",A2/10) does",
+            );
+            Note::new(NoteKind::Caution, text)
+                .at(sheet.column_place(column).row(first))
+                .remedy(remedy)
+        });
         Ok(Self { results, cells: OnceLock::new(), unit, mark, caution })
     }
 

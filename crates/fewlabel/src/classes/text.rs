@@ -42,7 +42,12 @@ impl ClassStatus {
         };
         let accept = self.accept_share.map(|share| match self.accept_confidence {
             // Rounded up, so that the rule as printed accepts no more rows.
-            Some(confidence) if share >= 0.005 => format!("You can accept {} of them without checking: those with a confidence of {:.3} or more should be 95% right.", percent(share), ((1000.0 * confidence).ceil() / 1000.0).min(0.999)),
+            Some(confidence) if share >= 0.005 => format!(
+                "You can accept {} of them without checking: those with a confidence of {:.3} or \
+                 more should be 95% right.",
+                percent(share),
+                ((1000.0 * confidence).ceil() / 1000.0).min(0.999)
+            ),
             _ => "None is sure enough yet to be accepted without checking.".into(),
         });
         [self.validation_sentence(), accuracy(), accept].into_iter().flatten().collect()

@@ -137,12 +137,25 @@ impl Campaign {
         let ambitions = self.brief.ambitions().len();
         let mut texts = Vec::new();
         if ranking.leaders == 0 {
-            texts.push("No measured row has an 80% chance of meeting the specification, so none is ready to ship. They are listed by that chance.".into());
+            texts.push(
+                "No measured row has an 80% chance of meeting the specification, so none is ready \
+                 to ship. They are listed by that chance."
+                    .into(),
+            );
         } else if ambitions > 1 && ranking.leaders > count {
-            texts.push(format!("The front has {} rows, of which {count} are shown, spread from one end to the other.", ranking.leaders));
+            texts.push(format!(
+                "The front has {} rows, of which {count} are shown, spread from one end to the \
+                 other.",
+                ranking.leaders
+            ));
         }
         if IN_DOUBT.contains(&outlook.chance(first)) && may_repeat(first) {
-            texts.push(format!("Repeat row {} before you rely on it: its chance of meeting the specification is {:.0}%.", number(first), 100.0 * outlook.chance(first)));
+            texts.push(format!(
+                "Repeat row {} before you rely on it: its chance of meeting the specification is \
+                 {:.0}%.",
+                number(first),
+                100.0 * outlook.chance(first)
+            ));
         } else if ambitions == 1 && ranking.leaders > 1 {
             let second = ranking.rows[1];
             let chance = outlook.beating_chance(&[first], &[second], false, self.seed())?;
@@ -150,7 +163,14 @@ impl Campaign {
                 [first, second].into_iter().filter(|&row| may_repeat(row)).map(number),
             );
             if chance >= UNSETTLED && !repeats.is_empty() {
-                texts.push(format!("Row {} may be better than row {}: the chance is {:.0}%. Repeat row {} to settle it.", number(second), number(first), 100.0 * chance, listed(repeats).replace(", ", " and row ")));
+                texts.push(format!(
+                    "Row {} may be better than row {}: the chance is {:.0}%. Repeat row {} to \
+                     settle it.",
+                    number(second),
+                    number(first),
+                    100.0 * chance,
+                    listed(repeats).replace(", ", " and row ")
+                ));
             }
         }
         Ok(texts.into_iter().map(|text| Note::new(NoteKind::Caution, text)).collect())

@@ -134,9 +134,16 @@ impl Parser<'_> {
             }
             let other = self.factor()?;
             product = match (product.terms.is_empty(), other.terms.is_empty()) {
-                (_, true) => Linear::default().plus(if is_division { other.constant.recip() } else { other.constant }, &product),
+                (_, true) => Linear::default().plus(
+                    if is_division { other.constant.recip() } else { other.constant },
+                    &product,
+                ),
                 (true, _) if !is_division => Linear::default().plus(product.constant, &other),
-                _ => return Err("inputs are multiplied or divided by each other, and only sums are allowed; write a ratio a/b <= 2 as a <= 2*b".into()),
+                _ => {
+                    return Err("inputs are multiplied or divided by each other, and only sums \
+                                are allowed; write a ratio a/b <= 2 as a <= 2*b"
+                        .into());
+                }
             };
         }
     }

@@ -194,11 +194,23 @@ impl<'a> Dependence<'a> {
         let list =
             |columns: &[usize]| listed(self.names(columns.iter().copied()).iter().map(quoted));
         let mixtures = self.mixtures.iter().map(|parts| {
-            Note::new(NoteKind::Caution, format!("{} have a constant sum, so the effect of each is that of adding it in place of the others.", list(parts)))
+            Note::new(
+                NoteKind::Caution,
+                format!(
+                    "{} have a constant sum, so the effect of each is that of adding it in place \
+                     of the others.",
+                    list(parts)
+                ),
+            )
         });
         let computed = self.computed.iter().map(|relation| {
             let name = self.inputs[relation.column].name();
-            let text = format!("{} moves together with {}, and can be computed from them. It is not shown as a cause.", quoted(name), list(&self.sources(relation)));
+            let text = format!(
+                "{} moves together with {}, and can be computed from them. It is not shown as a \
+                 cause.",
+                quoted(name),
+                list(&self.sources(relation))
+            );
             Note::new(NoteKind::Caution, text).remedy(Remedy::ignore(name))
         });
         let together = Vec::from_iter(

@@ -114,11 +114,13 @@ impl Assessment<'_> {
         status.suspects.iter().for_each(|suspect| page.notice(&suspect.to_string()));
         status.classes.iter().for_each(|classes| classes.write(page));
         if let (Some(rmse), Some(guess)) = (status.rmse, status.mean_guess_rmse) {
-            let caption = "The error that the model expects, from parts of your results and from all. Where the curve is flat, more labels help little.";
+            let caption = "The error that the model expects, from parts of your results and from \
+                           all. Where the curve is flat, more labels help little.";
             show(page, caption, self.learning_curve(status, rmse, guess)?);
             show(
                 page,
-                "Each measured row, predicted from the others. A perfect model would put all on the diagonal.",
+                "Each measured row, predicted from the others. A perfect model would put all on \
+                 the diagonal.",
                 self.agreement()?,
             );
         }
@@ -159,7 +161,11 @@ impl Assessment<'_> {
 fn write_validation(status: &TargetStatus, validation: &Validation, page: &mut Page) {
     page.heading(&status.name);
     page.notice(&status.validation_sentence().unwrap_or_default());
-    page.text(&format!("The model learnt from {} measured rows, and from no row of {}. SHA-256 checksum of that table, as CSV: {}.", status.measured, validation.table, validation.checksum));
+    page.text(&format!(
+        "The model learnt from {} measured rows, and from no row of {}. SHA-256 checksum of that \
+         table, as CSV: {}.",
+        status.measured, validation.table, validation.checksum
+    ));
     let points = validation.samples.iter().map(|sample| (sample.measured, sample.prediction.value));
     show(
         page,

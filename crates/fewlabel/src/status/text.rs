@@ -31,9 +31,16 @@ impl TargetStatus {
             "on a measured row, predicted from the others"
         };
         let range = format!("{} to {}", rounded(self.rmse_low?, 2), rounded(self.rmse_high?, 2));
-        let relative = self.relative_error.map_or(String::new(), |share| format!(" The results span decades, and the error on a typical row is about {}% of its value.", rounded(100.0 * share, 2)));
+        let relative = self.relative_error.map_or(String::new(), |share| {
+            format!(
+                " The results span decades, and the error on a typical row is about {}% of its \
+                 value.",
+                rounded(100.0 * share, 2)
+            )
+        });
         Some(format!(
-            "Typical error (RMSE) {rows}: about {rmse} ({range}). Guessing the mean: {guess}.{relative}"
+            "Typical error (RMSE) {rows}: about {rmse} ({range}). Guessing the mean: \
+             {guess}.{relative}"
         ))
     }
 
@@ -58,7 +65,8 @@ impl TargetStatus {
             ""
         };
         Some(format!(
-            "On {} of {}, the error is {error}: bias {bias}{fit}, and {:.0}% lie in their 90% intervals.{warning}",
+            "On {} of {}, the error is {error}: bias {bias}{fit}, and {:.0}% lie in their 90% \
+             intervals.{warning}",
             counted(validation.rows, "row"),
             validation.table,
             100.0 * validation.coverage

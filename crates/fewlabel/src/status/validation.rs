@@ -83,7 +83,14 @@ impl Campaign {
             &self.inputs.matrix(&Results::rows_where(&self.results, Outcome::is_measured)),
         ));
         let seen = bits(&x).iter().filter(|row| known.contains(*row)).count();
-        let seen = (seen > 0).then(|| format!("{seen} of the {} rows of {} have the inputs of a row that the model learnt from, so the validation flatters it.", rows.len(), test.file_name()));
+        let seen = (seen > 0).then(|| {
+            format!(
+                "{seen} of the {} rows of {} have the inputs of a row that the model learnt from, \
+                 so the validation flatters it.",
+                rows.len(),
+                test.file_name()
+            )
+        });
         let few = (rows.len() < FEW_SAMPLES).then(|| {
             format!(
                 "The validation rests on only {}; {FEW_SAMPLES} or more give steadier figures.",

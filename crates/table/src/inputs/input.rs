@@ -274,7 +274,14 @@ impl Input {
                         .filter(|(_, code)| code.is_nan())
                         .map(|(name, _)| quoted(name)),
                 );
-                let note = (!unseen.is_empty()).then(|| format!("In {}, the first table has no level {}; trust those rows' predictions less.", quoted(&self.name), listed(unseen)));
+                let note = (!unseen.is_empty()).then(|| {
+                    format!(
+                        "In {}, the first table has no level {}; trust those rows' predictions \
+                         less.",
+                        quoted(&self.name),
+                        listed(unseen)
+                    )
+                });
                 let values = Arc::new(own.codes.iter().map(|&code| codes[code as usize]).collect());
                 Ok(Self {
                     name: self.name.clone(),

@@ -329,10 +329,19 @@ impl Inputs {
     pub fn remarks(&self) -> Vec<Note> {
         let mut inputs = Vec::from_iter(self.inputs.iter().filter(|input| !input.notes.is_empty()));
         inputs.sort_by_key(|input| input.column);
-        let markers = self.left_out.iter().filter(|(_, reason)| *reason == guesses::MARKS_MEASURED_ROWS).map(|(name, _)| {
-let text = format!("{} has one value in all measured rows and in no open row, and is left out. If it is a real setting, the predictions for its other values are not to be trusted.", quoted(name));
-Note::new(NoteKind::Caution, text).remedy(Remedy::option("keep it by naming all inputs", "inputs"))
-});
+        let markers =
+            self.left_out.iter().filter(|(_, reason)| *reason == guesses::MARKS_MEASURED_ROWS).map(
+                |(name, _)| {
+                    let text = format!(
+                        "{} has one value in all measured rows and in no open row, and is left \
+                         out. If it is a real setting, the predictions for its other values are \
+                         not to be trusted.",
+                        quoted(name)
+                    );
+                    Note::new(NoteKind::Caution, text)
+                        .remedy(Remedy::option("keep it by naming all inputs", "inputs"))
+                },
+            );
         inputs.into_iter().flat_map(|input| input.notes.clone()).chain(markers).collect()
     }
 

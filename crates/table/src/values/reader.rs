@@ -121,7 +121,10 @@ impl<'a> Reader<'a> {
     /// Whether cells from all over the column are bare numbers, which settles most questions at once.
     pub(crate) fn is_plain(&self, column: usize) -> bool {
         let cells = &self.sheet.columns[column];
-        let is_bare = |row| matches!(cells.get(row), Value::Text(text) if number::parse_short(text.as_bytes(), Decimal::Point).is_some());
+        let is_bare = |row| match cells.get(row) {
+            Value::Text(text) => number::parse_short(text.as_bytes(), Decimal::Point).is_some(),
+            _ => false,
+        };
         self.spelling.date_format.is_none()
             && self.sheet.rows() >= 2 * VOTERS
             && (0..self.sheet.rows()).step_by(self.sheet.rows() / VOTERS).all(is_bare)
@@ -148,7 +151,10 @@ impl<'a> Reader<'a> {
         // Chemists number their compounds 1a, 2a and 2b.
         let units = cells.iter().filter_map(|&value| unit_of(value));
         let units = Vec::from_iter(units.filter(|unit| !["a", "b"].contains(unit)));
-        let is_date = |value: &&Value<'_>, formats: &[DateFormat]| matches!(value, Value::Text(text) if formats.iter().any(|format| date::parse(text, format).is_some()));
+        let is_date = |value: &&Value<'_>, formats: &[DateFormat]| match value {
+            Value::Text(text) => formats.iter().any(|format| date::parse(text, format).is_some()),
+            _ => false,
+        };
         let mostly_dates = |formats| {
             !cells.is_empty()
                 && mostly(cells.iter().filter(|value| is_date(value, formats)).count())

@@ -28,7 +28,11 @@ struct Session {
 pub(in crate::cli) fn run(table: &TableArguments) -> Result<(), Failure> {
     let path = table.labels.clone().unwrap_or_default();
     if table.path.iter().chain([&path]).any(|path| path == Path::new("-")) {
-        return Err(Failure::Usage("label reads your answers from standard input, so the table and the labels must be files".into()));
+        return Err(Failure::Usage(
+            "label reads your answers from standard input, so the table and the labels must be \
+             files"
+                .into(),
+        ));
     }
     check_paths(&Vec::from_iter(table.path.iter().chain(&table.options.goals.ranges)), &[&path])?;
     let record = working("Reading", || {

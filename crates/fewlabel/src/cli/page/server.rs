@@ -24,7 +24,8 @@ use std::sync::{Arc, Mutex};
 const HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src \
+         'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     ),
     ("x-content-type-options", "nosniff"),
     ("referrer-policy", "same-origin"),
@@ -52,9 +53,8 @@ pub(in crate::cli) fn run(open: &Open, flags: Choices, threads: usize) -> Result
     let token = format!("{:032x}", u128::from_le_bytes(secret));
     let address = format!("http://127.0.0.1:{port}/{token}/");
     to_stdout(|out| writeln!(out, "{address}"))?;
-    tell([
-        "Open that address in your browser, and leave this running. Ctrl-C stops it; every result is already saved.",
-    ]);
+    tell(["Open that address in your browser, and leave this running. Ctrl-C stops it; every \
+           result is already saved."]);
     if !open.no_browser {
         // The address is printed, so a missing browser is no reason to stop.
         open::that_detached(&address).ok();
@@ -121,13 +121,24 @@ async fn handle(State(server): State<Arc<Server>>, request: axum::extract::Reque
         json(StatusCode::PAYLOAD_TOO_LARGE, &Problem::new(text))
     };
     let mut response = match server.admit(&head).map(str::to_owned) {
-        None => (StatusCode::FORBIDDEN, "Use the whole address that fewlabel printed when it started.").into_response(),
+        None => {
+            (StatusCode::FORBIDDEN, "Use the whole address that fewlabel printed when it started.")
+                .into_response()
+        }
         Some(_) if length > Some(MOST_UPLOAD_BYTES) => too_large(),
         Some(path) => match axum::body::to_bytes(body, MOST_UPLOAD_BYTES).await {
             Err(_) => too_large(),
-            Ok(bytes) => tokio::task::spawn_blocking(move || server.route(&head, &path, &bytes)).await.unwrap_or_else(|_| {
-                json(StatusCode::INTERNAL_SERVER_ERROR, &Problem::new("fewlabel met a fault of its own. Your saved results are safe; please report it."))
-            }),
+            Ok(bytes) => tokio::task::spawn_blocking(move || server.route(&head, &path, &bytes))
+                .await
+                .unwrap_or_else(|_| {
+                    json(
+                        StatusCode::INTERNAL_SERVER_ERROR,
+                        &Problem::new(
+                            "fewlabel met a fault of its own. Your saved results are safe; please \
+                             report it.",
+                        ),
+                    )
+                }),
         },
     };
     HEADERS.into_iter().for_each(|(name, value)| {
