@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import subprocess
 import sys
 
@@ -95,9 +96,10 @@ def test_bad_input_has_the_commands_message(mixes):
         frame.loc["mix 3", TARGET] = bad
         with pytest.raises(ValueError, match="row 5") as caught:
             fewlabel.suggest(frame, TARGET)
-        shared, remedy = str(caught.value).removeprefix("the table").rsplit(" with ", 1)
-        assert remedy == 'skip_rows="5"'
-        assert f"{shared} with --skip-rows 5" in command("suggest", frame).stderr
+        message = str(caught.value).removeprefix("the table")
+        assert message.endswith(' with skip_rows="5"')
+        with_flags = re.sub(r"(\w+)=", r"--\1", message.replace('skip_rows="5"', "--skip-rows 5"))
+        assert with_flags in command("suggest", frame).stderr
     for options in ({"n": 0}, {"seed": -1}, {"strategy": "best"}, {"strategy": ["gs", "rd"]}):
         with pytest.raises(ValueError, match=r"invalid value|only simulate"):
             fewlabel.suggest(mixes, TARGET, **options)
