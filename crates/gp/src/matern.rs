@@ -31,11 +31,11 @@ pub(crate) fn matern(squared_distance: f64) -> Matern {
 fn exp_of_minus(x: f64) -> f64 {
     /// Adding this rounds to an integer, and leaves it in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
-    /// 1/k!, from k = 12 down.
-    const TAYLOR: [f64; 13] = {
-        let (mut terms, mut k) = ([1.0; 13], 1);
-        while k <= 12 {
-            terms[12 - k] = terms[13 - k] / k as f64;
+    /// 1/k!.
+    const TAYLOR: [f64; 12] = {
+        let (mut terms, mut k) = ([1.0; 12], 1);
+        while k < 12 {
+            terms[k] = terms[k - 1] / k as f64;
             k += 1;
         }
         terms
@@ -45,7 +45,11 @@ fn exp_of_minus(x: f64) -> f64 {
     let rounded = power * std::f64::consts::LOG2_E + ROUNDER;
     let rest = power - (rounded - ROUNDER) * std::f64::consts::LN_2;
     let two_to_the_rounded = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-    TAYLOR.iter().fold(0.0, |sum, term| sum * rest + term) * two_to_the_rounded
+    // Estrin's scheme. In Horner's, each step would wait for the one before.
+    let (square, fourth) = (rest * rest, rest * rest * (rest * rest));
+    let two_terms = |k: usize| TAYLOR[k] + TAYLOR[k + 1] * rest;
+    let four_terms = |k: usize| two_terms(k) + two_terms(k + 2) * square;
+    (four_terms(0) + fourth * (four_terms(4) + fourth * four_terms(8))) * two_to_the_rounded
 }
 
 #[test]

@@ -7,6 +7,9 @@ use super::records::Records;
 use crate::write::unguarded;
 use crate::{Dialect, Error, Layout, Remedy, Sheet, limits};
 
+/// Enough to tell the delimiter. The first rows of a wide table can be far longer.
+const GLANCED_BYTES: usize = 1 << 20;
+
 pub(super) fn read(
     file: &str,
     bytes: &[u8],
@@ -51,6 +54,7 @@ pub(super) fn read(
 
 /// The one under which a header holds a key, and the most rows are as wide as it.
 fn best_delimiter(text: &str, layout: &Layout, keys: &[&str]) -> u8 {
+    let text = &text[..text.floor_char_boundary(GLANCED_BYTES)];
     let merit = |&delimiter: &u8| {
         let head = head(text, delimiter);
         let header = header::find("", &head, layout, keys).ok()?;
