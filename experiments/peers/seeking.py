@@ -25,6 +25,7 @@ from baybe.targets import NumericalTarget
 
 BATCH = 4
 MINIMISED = {"loss", "instability", "degradation", "overpotential"}
+SET_THE_DEFAULTS = {"agnp", "autoam", "crossed-barrel", "direct-arylation", "p3ht", "photo-pce10"}
 
 
 def shortfall(pool: pd.DataFrame, run: int) -> float:
@@ -64,12 +65,18 @@ def main(folder: Path, minutes: float) -> None:
             done.append(entry | {"seconds": time.process_time() - started})
             pd.DataFrame(done).to_csv(folder / "peer-baybe.csv", index=False)
     runs = pd.DataFrame(done)
+    compare("all tables", runs)
+    compare("those that set no default", runs[~runs["table"].isin(SET_THE_DEFAULTS)])
+    print(f"BayBE's CPU time for a campaign: {runs['seconds'].mean():.1f} s")
+
+
+def compare(tables: str, runs: pd.DataFrame) -> None:
     ratios = runs[["shortfall", "peer"]].sum() / runs["random_shortfall"].sum()
     gains = (runs["peer"] - runs["shortfall"]).to_numpy() / runs["random_shortfall"].mean()
     means = np.random.default_rng(0).choice(gains, (2000, len(gains))).mean(axis=1)
-    print(f"{len(runs)} campaigns: fewlabel {ratios['shortfall']:.2f}, BayBE {ratios['peer']:.2f}")
+    print(f"{len(runs)} campaigns on {tables}")
+    print(f"fewlabel {ratios['shortfall']:.2f}, BayBE {ratios['peer']:.2f}")
     print(f"90% interval of BayBE's less ours: {np.quantile(means, [0.05, 0.95]).round(2)}")
-    print(f"BayBE's CPU time for a campaign: {runs['seconds'].mean():.1f} s")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ use fewlabel_alr_strategies::Seed;
 use fewlabel_linalg::kernel::vectorised;
 use rayon::prelude::*;
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 /// Rows whose keys stay in cache while they take in one column after another.
 const HASHED_ROWS: usize = 4096;
@@ -46,9 +47,9 @@ impl Order {
                 },
             );
         });
-        let mut others = Vec::from_iter(sheet.columns().iter().filter(|column| {
-            inputs.all().iter().all(|input| input.column_name() != column.name())
-        }));
+        let used = HashSet::<&str>::from_iter(inputs.all().iter().map(Input::column_name));
+        let mut others =
+            Vec::from_iter(sheet.columns().iter().filter(|column| !used.contains(column.name())));
         let id = id.and_then(|id| sheet.position(id)).map(|id| sheet.columns()[id].name());
         others
             .sort_by_cached_key(|column| (Some(column.name()) != id, column.name().to_lowercase()));

@@ -32,7 +32,7 @@ impl Fence {
 
     fn find(column: usize, values: ColRef<'_, f64>) -> Option<Self> {
         let mut sorted = Vec::from_iter(values.iter().copied());
-        sorted.sort_by(f64::total_cmp);
+        sorted.sort_unstable_by(f64::total_cmp);
         let most = sorted.len() / RARITY;
         let core_width = |first: usize, last: usize| sorted[last] - sorted[first];
         let is_apart = |far: f64, edge: f64, width: f64| {

@@ -32,8 +32,11 @@ impl<'a> Value<'a> {
 
     /// Whether the cell is empty or holds a mark for "no value".
     pub fn is_gap(self) -> bool {
-        matches!(self, Self::Text(text) if text.is_empty())
-            || self.is_one_of(&["", "na", "n/a", "nan", "null", "-", "–", "—", "?"])
+        match self {
+            Self::Text("") => true,
+            Self::Text(text) if text.as_bytes()[text.len() - 1].is_ascii_digit() => false,
+            _ => self.is_one_of(&["", "na", "n/a", "nan", "null", "-", "–", "—", "?"]),
+        }
     }
 
     pub(crate) fn is_one_of(self, words: &[&str]) -> bool {

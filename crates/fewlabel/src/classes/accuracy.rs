@@ -80,12 +80,13 @@ pub(crate) fn assess(
                 .sum();
             status.classes[class].recall = Some(found / chances.sum() + 0.0);
         }
-        let accepted = accepted(&mut guesses, labels);
-        status.accept_share = Some(accepted.len() as f64 / awaited.len() as f64);
-        status.accept_confidence = accepted.last().map(|last| last.confidence);
         let accuracy =
             guesses.iter().map(|guess| guess.confidence).sum::<f64>() / awaited.len() as f64;
-        (accuracy, (LABELS_FOR_A_TEST / labels + 1.0 / awaited.len() as f64).recip())
+        let tests = (LABELS_FOR_A_TEST / labels + 1.0 / awaited.len() as f64).recip();
+        let accepted = accepted(&mut guesses, labels, wilson_interval(accuracy, tests)[0]);
+        status.accept_share = Some(accepted.len() as f64 / awaited.len() as f64);
+        status.accept_confidence = accepted.last().map(|last| last.confidence);
+        (accuracy, tests)
     };
     let [low, high] = wilson_interval(accuracy, tests);
     (status.accuracy, status.accuracy_low, status.accuracy_high) =
@@ -106,15 +107,17 @@ pub(crate) fn assess(
     Ok(ClassStatus { doubtful: doubtful.collect(), ..status })
 }
 
-/// The most confident of the `guesses`, as far as they are right often enough together.
-fn accepted(guesses: &mut [Guess], labels: f64) -> &[Guess] {
+/// The most confident of the `guesses`, as far as they are right often enough together. They
+/// promise no more right rows than the `least_accuracy` of all guesses would give.
+fn accepted(guesses: &mut [Guess], labels: f64, least_accuracy: f64) -> &[Guess] {
+    let most = guesses.len() as f64 * least_accuracy / (1.0 - ACCEPTED_ERROR);
     guesses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
     let mut allowance = 0.0;
     let fits = |guess: &&Guess| {
         allowance += ACCEPTED_ERROR - (1.0 - guess.confidence) * (1.0 + CAUTION / labels);
         allowance >= 0.0
     };
-    let count = guesses.iter().take_while(fits).count();
+    let count = guesses.iter().take(most as usize).take_while(fits).count();
     &guesses[..count]
 }
 
@@ -169,4 +172,11 @@ fn the_interval_is_wilsons() {
     // SciPy's binomtest(16, 20).proportion_ci(0.9, "wilson").
     let [low, high] = wilson_interval(0.8, 20.0);
     assert!((low - 0.62162).abs() < 1e-4 && (high - 0.90688).abs() < 1e-4);
+}
+
+#[test]
+fn no_more_rows_are_accepted_than_the_accuracys_range_can_bear() {
+    let mut guesses = [Guess { class: 0, confidence: 0.999 }; 100];
+    assert_eq!(accepted(&mut guesses, 11.0, 0.55).len(), 57);
+    assert_eq!(accepted(&mut guesses, 300.0, 0.96).len(), 100);
 }
