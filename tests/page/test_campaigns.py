@@ -157,3 +157,46 @@ def test_classes_are_labelled_by_keyboard(lab, page, audit):
     visit(page, "Where we stand")
     assert sum(int(row["labels"]) for row in rows_of(page, "The classes")) == 11
     audit("standing-classes")
+
+
+def test_two_results_keep_the_sheets_order_and_show_their_corrections(lab, page):
+    lines = [f"r{i},{i * 7 % 30 + 0.5}," + (f"{i},{-i}" if i < 3 else ",") for i in range(30)]
+    lab.write("t.csv", "\n".join(["id,x,gain,waste", *lines]))
+    page.goto(lab.serve("t.csv", "--id=id", "--target=waste", "--target=gain") + "#setup")
+    page.get_by_label("Goal").first.select_option("As low as possible")
+    expect(page.get_by_text("the lowest waste")).to_be_visible()
+    expect(page.locator(".card h3").first).to_contain_text("waste")
+    visit(page, "Results")
+    page.get_by_label("Show").select_option("All rows")
+    for number, block in [(5, "31\t0.5"), (6, "waste\tgain\n0.6\t32")]:
+        page.get_by_label(f"gain, row {number}", exact=True).evaluate(PASTE, block)
+        expect(page.locator(".saved")).to_have_count(2 * (number - 4))
+    page.get_by_label("gain, row 2", exact=True).fill("9")
+    page.keyboard.press("Enter")
+    press(page, "Correct it")
+    expect(page.locator(".saved")).to_have_count(5)
+    visit(page, "Predictions")
+    shown = {row["id"]: (row["gain"], row["waste"]) for row in rows_of(page, "Predictions")}
+    assert [shown[name] for name in ("r0", "r3", "r4")] == [
+        ("9", "0"),
+        ("31", "0.5"),
+        ("32", "0.6"),
+    ]
+
+
+def test_a_taken_batch_is_labelled_and_undo_brings_back_a_row_left_for_later(lab, page):
+    lab.write("t.csv", "\n".join(["id,x,kind", *(f"r{i},{i * i + 0.5}," for i in range(5))]))
+    page.goto(lab.serve("t.csv", "--id=id", "--classes=kind=a,b") + "#batch")
+    press(page, "Take this batch")
+    expect(page.get_by_role("region", name="Results")).to_be_visible()
+    visit(page, "Label one by one")
+    for key, said in [("1", "1 row done"), ("l", "Left for later"), ("u", "Here is the row")]:
+        expect(page.locator(".facts")).to_be_visible()
+        page.keyboard.press(key)
+        expect(page.get_by_text(said)).to_be_visible()
+    for done in range(2, 6):
+        page.keyboard.press("2")
+        expect(page.get_by_text(f"{done} rows done")).to_be_visible()
+    expect(page.get_by_text("No row is left")).to_be_visible()
+    status = lab.run("status", "t.csv", "--settings=t.fewlabel.toml", "--labels=t.labels.csv")
+    assert next(csv.DictReader(io.StringIO(status)))["measured"] == "5"

@@ -28,19 +28,29 @@ class Labelling {
   constructor(targets) {
     // A new class comes last, so that no key changes its meaning.
     this.targets = targets.map((target, column) => ({ ...target, column })).filter(({ classes }) => classes);
-    Object.assign(this, { area: h("div"), messages: h("div"), queue: [], done: [], known: new Set(), later: 0, isBusy: false });
+    Object.assign(this, { area: h("div"), messages: h("div"), queue: [], steps: [], known: new Set(), isBusy: false });
   }
 
+  count(kind) {
+    return this.steps.filter((step) => step.kind === kind).length;
+  }
+
+  // Rows of a batch that was taken come first.
   fetch() {
-    this.fetching ??= ask("batch", { count: Math.min(500, ROWS_AT_A_TIME + this.queue.length + this.later) }).then((table) => {
-      table.keys.forEach((key, row) => this.targets.forEach((target) => {
-        const name = JSON.stringify([key, target.name]);
-        if (this.known.has(name) || table.results[row][target.column]) return;
-        this.known.add(name);
-        this.queue.push({ key, target, cells: table.rows[row].map((text, j) => ({ ...table.columns[j], text })) });
-      }));
-    }).finally(() => (this.fetching = null));
+    this.fetching ??= (async () => {
+      this.enqueue(await ask("results", { query: { only: "waiting" } }));
+      if (this.queue.length <= SPARE_ROWS) this.enqueue(await ask("batch", { count: Math.min(500, ROWS_AT_A_TIME + this.queue.length + this.count("later")) }));
+    })().finally(() => (this.fetching = null));
     return this.fetching;
+  }
+
+  enqueue(table) {
+    table.keys.forEach((key, row) => this.targets.forEach((target) => {
+      const [name, seen] = [JSON.stringify([key, target.name]), table.results[row][target.column]];
+      if (this.known.has(name) || !["", "pending"].includes(seen)) return;
+      this.known.add(name);
+      this.queue.push({ key, target, seen, cells: table.rows[row].map((text, j) => ({ ...table.columns[j], text })) });
+    }));
   }
 
   async advance() {
@@ -66,14 +76,14 @@ class Labelling {
   answer(text) {
     const [item] = this.queue;
     return this.act(async () => {
-      const cell = { key: item.key, target: item.target.name, text };
+      const cell = { key: item.key, target: item.target.name, seen: item.seen, text };
       const [{ now, refusal }] = await save([cell]);
       if (refusal && !refusal.asks) {
         discard(cell);
         throw Problem.of(refusal.text);
       }
       this.last = refusal ? `${refusal.text} Yours is kept under Results, for you to decide.` : `Saved: ${now || text}.`;
-      if (!refusal) this.done.push(item);
+      if (!refusal) this.steps.push({ kind: "saved", item });
       if (now && !["skip", "pending"].includes(now) && !item.target.classes.includes(now)) item.target.classes.push(now);
       this.queue.shift();
     });
@@ -81,26 +91,27 @@ class Labelling {
 
   takeBack() {
     return this.act(async () => {
-      await undo();
-      this.queue.unshift(this.done.pop());
-      this.last = "Took the last label back.";
+      const { kind, item } = this.steps.at(-1);
+      if (kind === "saved") await undo();
+      this.steps.pop();
+      this.queue.unshift(item);
+      this.last = kind === "saved" ? "Took the last label back." : "Here is the row that you left for later.";
     });
   }
 
   putOff() {
     return this.act(async () => {
-      this.queue.shift();
-      this.later += 1;
+      this.steps.push({ kind: "later", item: this.queue.shift() });
       this.last = "Left for later.";
     });
   }
 
   draw() {
     const keyed = (key, text, action, more) => button([key && h("kbd", {}, key.toUpperCase()), text], action, { "aria-keyshortcuts": key, ...more });
-    const back = keyed("u", "Undo", () => this.takeBack(), { disabled: this.done.length === 0 });
-    const progress = h("p", { role: "status", class: "soft" }, this.last, ` ${counted(this.done.length, "row")} done in this sitting. `, link("See whether that is enough", "standing", null));
+    const back = keyed("u", "Undo", () => this.takeBack(), { disabled: this.steps.length === 0 });
+    const progress = h("p", { role: "status", class: "soft" }, this.last, ` ${counted(this.count("saved"), "row")} done in this sitting. `, link("See whether that is enough", "standing", null));
     const [item] = this.queue;
-    if (!item) return fill(this.area, p("No row is left to label."), bar(back), progress);
+    if (!item) return fill(this.area, p(this.count("later") > 0 ? "Only the rows that you left for later are without a label. Load this page again to see them." : "No row is left to label."), bar(back), progress);
     const { classes, name, is_closed } = item.target;
     const input = h("input", { list: "all-classes", required: true, autocomplete: "off" });
     const isLong = classes.length > KEYS.length;

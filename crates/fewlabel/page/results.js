@@ -54,9 +54,12 @@ function leftOver(messages) {
 }
 
 class Grid {
-  constructor(table, targets, messages, onSaved) {
+  constructor(table, given, messages, onSaved) {
+    // In the sheet's order, so that a block pasted from it fits.
+    const place = ({ position }) => position ?? Number.MAX_SAFE_INTEGER;
+    const targets = given.toSorted((a, b) => place(a) - place(b));
     Object.assign(this, { table, targets, messages, onSaved, actionCells: [] });
-    this.cells = table.keys.map((key, row) => targets.map(({ name }, column) => ({ key, target: name, seen: table.results[row][column], row, column })));
+    this.cells = table.keys.map((key, row) => targets.map((target, column) => ({ key, target: target.name, seen: table.results[row][given.indexOf(target)], row, column })));
   }
 
   draw() {
@@ -161,7 +164,8 @@ class Grid {
     try {
       const hasHeader = lines[0].some((name) => this.targets.some((target) => target.name === name));
       const isKeyed = hasHeader && lines[0].some((name) => start.key.some(([own]) => own === name));
-      const pairs = isKeyed ? this.byHeader(lines) : this.byPosition(lines.slice(hasHeader ? 1 : 0), start);
+      const named = () => lines.slice(1).map((texts) => this.targets.map(({ name }) => texts[lines[0].indexOf(name)]));
+      const pairs = isKeyed ? this.byHeader(lines) : hasHeader ? this.byPosition(named(), { row: start.row, column: 0 }) : this.byPosition(lines, start);
       this.save(pairs.filter(([cell, text]) => text && text !== cell.seen));
     } catch (error) {
       fill(this.messages, problem(error));

@@ -49,7 +49,7 @@ export function wishes(name, { classes, levels, isKnown }) {
   const setGoal = (key, aim) => apply({
     ...Object.fromEntries(["maximize", "minimize"].map((own) => [own, [...without(own, name), ...(own === key ? [name] : [])]])),
     ...withSetting("aim", name, aim),
-    ...(!isKnown && { target: [...without("target", name), name] }),
+    ...(!isKnown && !has("target", name) && { target: [...chosen("target"), name] }),
   });
   const listClasses = (list) => apply({ ...Object.fromEntries(numericGoals.map((key) => [key, without(key, name)])), ...withSetting("classes", name, list) });
   const listed = settingOf("classes", name);

@@ -76,7 +76,7 @@ impl ClassStatus {
     pub(crate) fn write(&self, page: &mut Page) {
         page.text(&self.sentences().join(" "));
         self.doubtful.iter().for_each(|label| page.notice(&label.sentence()));
-        let mut classes = Table::new(["class", "labels", "recognised"]);
+        let mut classes = Table::new(["class", "labels", "expected to be recognised"]);
         for class in &self.classes {
             classes.push([
                 class.name.clone(),

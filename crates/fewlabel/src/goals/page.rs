@@ -8,7 +8,6 @@ use fewlabel_report::{Page, Panel, Series};
 
 impl Campaign {
     pub(crate) fn write_goal(&self, goal: &GoalStatus, page: &mut Page) -> Result<(), Error> {
-        page.notice(&goal.advice);
         page.text(&format!("{} {}", self.brief.describe(&self.targets)[0], goal.best));
         if goal.best_row.is_none() || self.brief.sources().is_empty() {
             return Ok(());

@@ -66,22 +66,34 @@ impl Campaign {
         let sample = self.sample()?;
         let results = sample.own(&self.results);
         let suggested = self.suggest(SUGGESTED_ROWS)?;
+        match &status.goal {
+            Some(goal) => page.notice(&goal.advice),
+            None => status
+                .targets
+                .iter()
+                .for_each(|target| page.notice(&format!("{}: {}", target.name, target.advice))),
+        }
+        // A typing error can turn the decision, so it stands beside it.
+        for target in &status.targets {
+            target.suspects.iter().for_each(|one| page.notice(&format!("{}: {one}", target.name)));
+        }
+        // The table's own cells may be outdated by the labels file.
+        let outdated = self.targets.iter().filter(|_| !self.entry_rows.is_empty());
+        let outdated = Vec::from_iter(outdated.map(|target| target.name.as_str()));
         if let Some(goal) = &status.goal {
             self.write_goal(goal, page)?;
             if goal.best_row.is_some() {
                 page.tables([(
                     "The best rows; those that are measured 0 times are untried",
-                    &table_of(&self.best(SUGGESTED_ROWS)?),
+                    &table_of(&self.best(SUGGESTED_ROWS)?, &outdated),
                 )]);
             }
-        } else {
-            status
-                .targets
-                .iter()
-                .for_each(|target| page.notice(&format!("{}: {}", target.name, target.advice)));
         }
         if suggested.rows() > 0 {
-            page.tables([("What to measure next, the best first", &table_of(&suggested))]);
+            page.tables([(
+                "What to measure next, the best first",
+                &table_of(&suggested, &outdated),
+            )]);
         }
         let on_the_map = if suggested.is_detached() { &[] } else { suggested.sheet_rows() };
         for (target, (predictor, status)) in
@@ -111,7 +123,6 @@ impl Assessment<'_> {
         let sentences =
             [Some(status.counts_sentence()), status.error_sentence(), status.repeats_sentence()];
         page.text(&Vec::from_iter(sentences.into_iter().flatten()).join(" "));
-        status.suspects.iter().for_each(|suspect| page.notice(&suspect.to_string()));
         status.classes.iter().for_each(|classes| classes.write(page));
         if let (Some(rmse), Some(guess)) = (status.rmse, status.mean_guess_rmse) {
             let caption = "The error that the model expects, from parts of your results and from \
@@ -196,16 +207,16 @@ fn write_validation(status: &TargetStatus, validation: &Validation, page: &mut P
     page.tables([("The samples", &table)]);
 }
 
-fn table_of(listing: &Listing<'_>) -> Table {
+fn table_of(listing: &Listing<'_>, without: &[&str]) -> Table {
     let is_own = Vec::from_iter(listing.own_columns().map(|own| own.is_some()));
     let is_filled = |column: usize| {
         (0..listing.rows())
             .any(|row| listing.typed(row).nth(column).is_some_and(|cell| !cell.is_empty()))
     };
-    let shown = Vec::from_iter(
-        (0..is_own.len())
-            .map(|column| (is_own[column] || column < 2 + SHOWN_COLUMNS) && is_filled(column)),
-    );
+    let shown = Vec::from_iter(listing.names().enumerate().map(|(column, name)| {
+        (is_own[column] || column < 2 + SHOWN_COLUMNS && !without.contains(&name))
+            && is_filled(column)
+    }));
     let is_shown = |column: usize| shown[column];
     let mut table =
         Table::new(listing.names().enumerate().filter(|cell| is_shown(cell.0)).map(|cell| cell.1));

@@ -138,6 +138,7 @@ fn targets(campaign: &Campaign) -> Vec<Value> {
         let counts = campaign.counts(position);
         json!({
             "name": target.name,
+            "position": target.position,
             "classes": target.classes.as_ref().map(|classes| classes.names()),
             "is_closed": target.classes.as_ref().is_some_and(|classes| classes.is_closed()),
             "measured": counts.measured,

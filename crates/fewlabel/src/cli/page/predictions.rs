@@ -12,6 +12,16 @@ pub(super) fn screen(snapshot: &Snapshot, query: &Query) -> Result<serde_json::V
     let (listing, total) = select(snapshot, query, true)?;
     let mut table = to_json(&listing);
     table["total"] = total.into();
+    // The sheet's own cell knows nothing of a result that was entered or corrected here.
+    let campaign = snapshot.campaign()?;
+    for (target, own) in campaign.targets.iter().enumerate() {
+        let is_own = |column: &serde_json::Value| column["name"] == *own.name;
+        let mut columns = table["columns"].as_array().into_iter().flatten();
+        let Some(column) = columns.position(is_own) else { continue };
+        for (line, &row) in listing.sheet_rows().iter().enumerate() {
+            table["rows"][line][column] = campaign.shown_result(Some(row), target).into();
+        }
+    }
     Ok(table)
 }
 

@@ -134,6 +134,13 @@ fn judge(
                 quoted(&cell.text),
                 classes.offer(&cell.text)
             ),
+            None if own.parse_answer(&cell.text.replace(',', ""), &campaign.options).is_some() => {
+                format!(
+                    "The comma in {} is not clear. Write decimals with a point, and no mark \
+                     between thousands.",
+                    quoted(&cell.text)
+                )
+            }
             None => format!(
                 "{} is no result. Type a number, a limit such as <0.1, failed or skip.",
                 quoted(&cell.text)
