@@ -6,6 +6,7 @@ Prints the share of the pool that is wrong after ten batches of forty.
 """
 
 import sys
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,7 @@ def rival(x: NDArray[np.float32], truth: NDArray[np.str_], by_margin: bool) -> f
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "The number of unique classes")
     path, target, vectors, runs = sys.argv[1:]
     all_x, all_truth = np.load(vectors), pd.read_csv(path)[target].to_numpy(str)
     errors = []
