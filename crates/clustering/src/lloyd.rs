@@ -1,13 +1,16 @@
 //! The two steps of Lloyd's algorithm, on weighted rows.
 //!
-//! **Invariant:** the steps do not depend on the thread count, and allocate only to prune. Only the
-//! search is threaded; the sums change by the rows that moved, in row order. Guarded by
+//! **Invariant:** the steps do not depend on the thread count, and allocate only to prune. Only
+//! distances are threaded; the sums change by the rows that moved, in row order. Guarded by
 //! `iterations_allocate_nothing` and `threads_do_not_change_the_result`.
 
 use faer::Mat;
 use fewlabel_linalg::kernel::{Centres, Points, squared_distance, vectorised};
+use rayon::prelude::*;
 
 const UNASSIGNED: u32 = u32::MAX;
+/// Fewer are not worth waking a thread for.
+const TASK_NUMBERS: usize = 1 << 18;
 
 /// Below this squared distance, in a frame of radius 1, a row is its centre up to rounding.
 const COINCIDENT: f64 = 1e-13;
@@ -108,15 +111,22 @@ impl<'a> Lloyd<'a> {
 
     /// Each cell's weighted sum of squared distances, in the points' frame.
     pub(crate) fn distortions(&self) -> Vec<f64> {
+        let mut costs = vec![0.0; self.labels.len()];
+        let task_rows = TASK_NUMBERS.div_ceil(self.points.columns());
+        costs.par_chunks_mut(task_rows).enumerate().for_each(|(task, costs)| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (cost, row) in costs.iter_mut().zip(task * task_rows..) {
+                        *cost = self.weight(row) * self.distance(row);
+                    }
+                },
+            );
+        });
         let mut distortions = vec![0.0; self.cells.len()];
-        vectorised(
-            #[inline(always)]
-            || {
-                for (row, &label) in self.labels.iter().enumerate() {
-                    distortions[label as usize] += self.weight(row) * self.distance(row);
-                }
-            },
-        );
+        for (&label, cost) in self.labels.iter().zip(costs) {
+            distortions[label as usize] += cost;
+        }
         distortions
     }
 

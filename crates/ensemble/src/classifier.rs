@@ -64,9 +64,11 @@ pub trait Trainer<X: ?Sized> {
 
 /// The position of the highest probability. Ties go to the lowest.
 pub fn most_probable(probabilities: &[f64]) -> usize {
-    let positions = 0..probabilities.len();
-    positions.fold(
-        0,
-        |best, class| if probabilities[class] > probabilities[best] { class } else { best },
-    )
+    let (mut best, mut highest) = (0, probabilities.first().copied().unwrap_or(0.0));
+    for (class, &probability) in probabilities.iter().enumerate() {
+        if probability > highest {
+            (best, highest) = (class, probability);
+        }
+    }
+    best
 }

@@ -39,9 +39,8 @@ impl Default for ProbabilityMap {
 impl ProbabilityMap {
     /// Turns one pattern's squared distances D to the classes into probabilities, in place.
     pub fn apply(self, values: &mut [f64]) {
-        let nearest = values
-            .iter()
-            .fold(f64::INFINITY, |least, &value| if value < least { value } else { least });
+        let least = |a: f64, b: f64| if b < a { b } else { a };
+        let nearest = fold_in_strands(values, f64::INFINITY, least);
         if self == Self::default() {
             // With no call and no branch in it, this loop vectorises.
             let ratio = |value: f64| if value == nearest { 1.0 } else { nearest / value };
@@ -65,6 +64,16 @@ impl ProbabilityMap {
 }
 
 fn normalise(values: &mut [f64]) {
-    let total: f64 = values.iter().sum();
+    let total = fold_in_strands(values, 0.0, |a, b| a + b);
     values.iter_mut().for_each(|value| *value /= total);
+}
+
+/// A plain fold would make each of a thousand classes wait for the one before.
+fn fold_in_strands(values: &[f64], neutral: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+    let (chunks, rest) = values.as_chunks::<8>();
+    let mut strands = [neutral; 8];
+    for chunk in chunks {
+        strands.iter_mut().zip(chunk).for_each(|(strand, &value)| *strand = join(*strand, value));
+    }
+    strands.iter().chain(rest).copied().fold(neutral, join)
 }

@@ -174,9 +174,10 @@ impl VqClassifier {
                             .zip(frame)
                             .for_each(|(total, nearest)| *total += nearest.squared_distance());
                     }
-                    column.iter_mut().for_each(|total| {
-                        *total = (*total / run.len() as f64).clamp(self.least_distance, f64::MAX)
-                    });
+                    let (frames, least) = (run.len() as f64, self.least_distance);
+                    column
+                        .iter_mut()
+                        .for_each(|total| *total = (*total / frames).clamp(least, f64::MAX));
                     finish(column);
                 }
                 Ok::<_, Error>(())

@@ -12,7 +12,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 
 /// Rows whose keys stay in cache while they take in one column after another.
-const HASHED_ROWS: usize = 4096;
+const HASHED_ROWS: usize = 1024;
 
 /// The rows of a sheet, shuffled by a hash of their inputs.
 #[derive(Clone, Debug)]
@@ -104,12 +104,15 @@ impl Range {
     fn of(values: &[f64]) -> Self {
         // Eight running ends, since one would make each comparison wait for the last.
         let (mut lows, mut highs) = ([f64::MAX; 8], [f64::MIN; 8]);
-        for chunk in values.chunks(8) {
+        let mut take = |chunk: &[f64]| {
             for ((&value, low), high) in chunk.iter().zip(&mut lows).zip(&mut highs) {
                 *low = if value < *low { value } else { *low };
                 *high = if value > *high { value } else { *high };
             }
-        }
+        };
+        let (chunks, rest) = values.as_chunks::<8>();
+        chunks.iter().for_each(|chunk| take(chunk));
+        take(rest);
         let low = lows.into_iter().fold(f64::MAX, f64::min);
         let high = highs.into_iter().fold(f64::MIN, f64::max);
         Self { low: low / 2.0, scale: (high / 2.0 - low / 2.0).max(f64::MIN_POSITIVE).recip() }

@@ -4,7 +4,7 @@ use crate::kernel::Weighted;
 use crate::member::Member;
 use crate::model::WIDENING;
 use crate::posterior::Posterior;
-use crate::{Bounds, Error, Gp};
+use crate::{Bounds, Error, Gp, Task};
 use faer::{Col, Mat, MatRef};
 use fewlabel_linalg::select_rows;
 use fewlabel_seed::Seed;
@@ -30,7 +30,9 @@ pub struct Belief<'a> {
     parts: Vec<Part<'a>>,
     /// Of the labels.
     unit: f64,
+    /// In that unit.
     bounds: Bounds,
+    task: Task,
 }
 
 #[derive(Debug)]
@@ -54,7 +56,7 @@ impl<'a> Belief<'a> {
         let widening = WIDENING * (1.0 + 2.0 / gp.used.readings.len().max(1) as f64).sqrt();
         let part = |member: &'a Member| {
             let mode = &member.posteriors[0];
-            let rows = mode.kernel.weigh(&member.view.embed(x));
+            let rows = mode.kernel.weigh(member.view.embed(x));
             let (explained, mut variances) = mode.explain(&rows, &mode.covariances(&rows));
             variances.iter_mut().for_each(|variance| *variance = variance.max(1e-12));
             let (means, deviations) = member
@@ -76,6 +78,7 @@ impl<'a> Belief<'a> {
             parts: gp.members.par_iter().map(part).collect(),
             unit: gp.used.unit,
             bounds: gp.used.bounds(),
+            task: gp.used.task,
         })
     }
 
@@ -98,7 +101,8 @@ impl<'a> Belief<'a> {
 
     /// A row's likeliest value.
     pub fn value(&self, row: usize) -> f64 {
-        self.unit * self.mean(|part| part.member.warp.label(part.means[row]))
+        let value = self.unit * self.mean(|part| part.member.warp.label(part.means[row]));
+        self.task.bounds().clamp(value)
     }
 
     /// The standard deviation of measuring it.

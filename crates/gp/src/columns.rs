@@ -59,7 +59,7 @@ impl Bend {
     pub(crate) fn fit(column: ColRef<'_, f64>) -> Option<Self> {
         let values: Vec<f64> = column.iter().copied().collect();
         let skew = skewness(&values);
-        if high_rows(column).is_some() || skew.abs() < 0.5 {
+        if skew.abs() < 0.5 || high_rows(column).is_some() {
             return None;
         }
         let side = skew.signum();

@@ -44,7 +44,7 @@ impl Design {
         let member = &gp.members[0];
         let posterior = &member.posteriors[0];
         let kernel = &posterior.kernel;
-        let rows = kernel.weigh(&member.view.embed(x));
+        let rows = kernel.weigh(member.view.embed(x));
         let with_labels = posterior.covariances(&rows);
         let design = Self::even(posterior, rows, &with_labels, reference, pool);
         let instrument = Bounds::of_instrument(&gp.used.readings);
@@ -184,6 +184,8 @@ impl Design {
         for (variance, part) in self.variances.iter_mut().zip(update.iter()) {
             *variance = (*variance - part * part).max(0.0);
         }
+        // Without room to spare, every new column would copy all the others.
+        self.explained.reserve(update.nrows(), (self.explained.ncols() + 1).next_multiple_of(32));
         self.explained.push_col(update.as_ref());
     }
 }

@@ -7,7 +7,8 @@
 use crate::matern::matern;
 use crate::posterior::Posterior;
 use crate::priors::{CURVES, INVERSE_LENGTH, LINEAR, NOISE, RELEVANCES, ROUGH, SMOOTH};
-use crate::view::{View, WAVES};
+use crate::view::View;
+use crate::waves::WAVES;
 use faer::{Col, ColRef, Mat};
 use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;

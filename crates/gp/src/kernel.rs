@@ -8,8 +8,10 @@
 
 use crate::matern::matern;
 use crate::priors::{CURVES, INVERSE_LENGTH, LINEAR, NOISE, RELEVANCES, ROUGH, SMOOTH};
-use crate::view::{Embedded, View, WAVES};
-use faer::{Col, Mat};
+use crate::view::{Embedded, View, scaled};
+use crate::waves::WAVES;
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Col, Mat, Par};
 use fewlabel_linalg::kernel::vectorised;
 use fewlabel_linalg::product;
 
@@ -86,41 +88,40 @@ impl Kernel {
         !self.coordinate_weights.is_empty()
     }
 
-    pub(crate) fn weigh(&self, rows: &Embedded) -> Weighted {
-        self.weigh_parts(rows.coordinates.clone(), rows.waves.clone())
+    pub(crate) fn weigh(&self, rows: Embedded) -> Weighted {
+        let coordinates = scaled(rows.coordinates, &self.coordinate_weights);
+        let waves = scaled(rows.waves, &self.wave_weights);
+        Weighted { squared_norms: squared_row_norms(&coordinates), coordinates, waves }
     }
 
-    /// For each of `rows`, its covariances with the `labelled` rows times their `weights`, summed. The
-    /// waves enter linearly, so they need no covariances of their own.
+    /// For each of `rows`, its covariances with the `labelled` rows times their `weights`, summed.
+    /// The relevances go on the few labelled rows, so that the many others need no copy.
     pub(crate) fn weighted_sums(
         &self,
         rows: &Embedded,
         labelled: &Weighted,
         weights: &Col<f64>,
-    ) -> Col<f64> {
+    ) -> Vec<f64> {
+        // The waves enter linearly, so they need no covariances of their own.
         let mut slopes = labelled.waves.transpose() * weights;
         slopes.iter_mut().zip(&self.wave_weights).for_each(|(slope, weight)| *slope *= weight);
-        let plain = self.weigh_parts(rows.coordinates.clone(), Mat::zeros(rows.waves.nrows(), 0));
-        let mut covariance = Mat::zeros(rows.waves.nrows(), weights.nrows());
-        self.add_all_but_waves(&mut covariance, &plain, labelled, 0..weights.nrows());
-        covariance * weights + &rows.waves * slopes
-    }
-
-    fn weigh_parts(&self, coordinates: Mat<f64>, waves: Mat<f64>) -> Weighted {
-        let scaled = |mut x: Mat<f64>, weights: &[f64]| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (j, weight) in weights.iter().enumerate().take(x.ncols()) {
-                        x.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= weight);
+        let mut sums = Vec::from_iter((&rows.waves * slopes).iter().copied());
+        let others = scaled(labelled.coordinates.clone(), &self.coordinate_weights);
+        let dots = product(rows.coordinates.as_ref(), others.transpose());
+        let norms = weighted_squared_row_norms(&rows.coordinates, &self.coordinate_weights);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (j, &other) in labelled.squared_norms.iter().enumerate() {
+                    let weight = weights[j];
+                    let pairs = dots.col_as_slice(j).iter().zip(&norms);
+                    for (sum, (&dot, norm)) in sums.iter_mut().zip(pairs) {
+                        *sum = self.without_waves(dot, norm + other).mul_add(weight, *sum);
                     }
-                },
-            );
-            x
-        };
-        let coordinates = scaled(coordinates, &self.coordinate_weights);
-        let waves = scaled(waves, &self.wave_weights);
-        Weighted { squared_norms: squared_row_norms(&coordinates), coordinates, waves }
+                }
+            },
+        );
+        sums
     }
 
     /// The covariance of each row of `a` with each of the rows `columns` of `b`, without noise.
@@ -130,39 +131,30 @@ impl Kernel {
         b: &Weighted,
         columns: std::ops::Range<usize>,
     ) -> Mat<f64> {
-        let waves = b.waves.subrows(columns.start, columns.len());
-        let mut covariance = product(a.waves.as_ref(), waves.transpose());
-        self.add_all_but_waves(&mut covariance, a, b, columns);
-        covariance
-    }
-
-    fn add_all_but_waves(
-        &self,
-        covariance: &mut Mat<f64>,
-        a: &Weighted,
-        b: &Weighted,
-        columns: std::ops::Range<usize>,
-    ) {
         let others = b.coordinates.subrows(columns.start, columns.len());
-        let dots = product(a.coordinates.as_ref(), others.transpose());
-        let Self { constant, linear, smooth, rough, inverse_squared_length, .. } = *self;
+        let waves = b.waves.subrows(columns.start, columns.len());
+        let mut covariance = product(a.coordinates.as_ref(), others.transpose());
         vectorised(
             #[inline(always)]
             || {
                 for (j, &other) in b.squared_norms[columns.clone()].iter().enumerate() {
-                    let pairs = dots.col_as_slice(j).iter().zip(&a.squared_norms);
-                    for (value, (dot, norm)) in covariance.col_as_slice_mut(j).iter_mut().zip(pairs)
-                    {
-                        let correlation =
-                            matern(inverse_squared_length * (norm + other - 2.0 * dot));
-                        *value += constant
-                            + linear * dot
-                            + smooth * correlation.smooth
-                            + rough * correlation.rough;
+                    let dots = covariance.col_as_slice_mut(j);
+                    for (dot, norm) in dots.iter_mut().zip(&a.squared_norms) {
+                        *dot = self.without_waves(*dot, norm + other);
                     }
                 }
             },
         );
+        matmul(&mut covariance, Accum::Add, &a.waves, waves.transpose(), 1.0, Par::Seq);
+        covariance
+    }
+
+    /// The covariance of two rows, from u·u′ and ‖u‖² + ‖u′‖².
+    #[inline(always)]
+    fn without_waves(&self, dot: f64, squared_norms: f64) -> f64 {
+        let correlation = matern(self.inverse_squared_length * dot.mul_add(-2.0, squared_norms));
+        let line = self.linear.mul_add(dot, self.constant);
+        self.smooth.mul_add(correlation.smooth, self.rough.mul_add(correlation.rough, line))
     }
 
     /// The covariance of measurements of `rows`, with noise.
@@ -184,15 +176,20 @@ impl Kernel {
 }
 
 pub(crate) fn squared_row_norms(x: &Mat<f64>) -> Vec<f64> {
+    weighted_squared_row_norms(x, &[])
+}
+
+/// Those of `x` once it is [`scaled`].
+fn weighted_squared_row_norms(x: &Mat<f64>, weights: &[f64]) -> Vec<f64> {
     let mut norms = vec![0.0; x.nrows()];
     vectorised(
         #[inline(always)]
         || {
             for j in 0..x.ncols() {
-                norms
-                    .iter_mut()
-                    .zip(x.col_as_slice(j))
-                    .for_each(|(norm, value)| *norm += value * value);
+                let weight = weights.get(j).copied().unwrap_or(1.0);
+                for (norm, value) in norms.iter_mut().zip(x.col_as_slice(j)) {
+                    *norm += (weight * value).powi(2);
+                }
             }
         },
     );

@@ -23,6 +23,7 @@ mod tests;
 mod training;
 mod view;
 mod warp;
+mod waves;
 
 pub use belief::{Belief, Side};
 pub use classes::{ClassSpace, GpClassifier};

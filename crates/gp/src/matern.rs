@@ -11,6 +11,7 @@ pub(crate) struct Matern {
     pub(crate) rough_slope: f64,
 }
 
+/// Call it under `vectorised`, where a fused multiply-add is one instruction.
 #[inline(always)]
 pub(crate) fn matern(squared_distance: f64) -> Matern {
     // Rounding leaves the squared distance of two equal rows near zero, on either side.
@@ -19,7 +20,7 @@ pub(crate) fn matern(squared_distance: f64) -> Matern {
     let root = squared.sqrt();
     let decay = exp_of_minus(root);
     Matern {
-        smooth: (1.0 + root + squared * (1.0 / 3.0)) * decay,
+        smooth: squared.mul_add(1.0 / 3.0, 1.0 + root) * decay,
         smooth_slope: (-5.0 / 6.0) * (1.0 + root) * decay,
         rough: decay,
         rough_slope: if are_apart { -2.5 * decay / root } else { 0.0 },
@@ -31,25 +32,28 @@ pub(crate) fn matern(squared_distance: f64) -> Matern {
 fn exp_of_minus(x: f64) -> f64 {
     /// Adding this rounds to an integer, and leaves it in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
-    /// 1/k!.
-    const TAYLOR: [f64; 12] = {
-        let (mut terms, mut k) = ([1.0; 12], 1);
-        while k < 12 {
-            terms[k] = terms[k - 1] / k as f64;
-            k += 1;
-        }
-        terms
-    };
+    const TAYLOR: [f64; 12] = inverse_factorials();
     // Stopping at e⁻²⁰⁰ keeps products of results clear of the slow subnormal numbers.
     let power = if x < 200.0 { -x } else { -200.0 };
-    let rounded = power * std::f64::consts::LOG2_E + ROUNDER;
-    let rest = power - (rounded - ROUNDER) * std::f64::consts::LN_2;
+    let rounded = power.mul_add(std::f64::consts::LOG2_E, ROUNDER);
+    let rest = (rounded - ROUNDER).mul_add(-std::f64::consts::LN_2, power);
     let two_to_the_rounded = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
     // Estrin's scheme. In Horner's, each step would wait for the one before.
-    let (square, fourth) = (rest * rest, rest * rest * (rest * rest));
-    let two_terms = |k: usize| TAYLOR[k] + TAYLOR[k + 1] * rest;
-    let four_terms = |k: usize| two_terms(k) + two_terms(k + 2) * square;
-    (four_terms(0) + fourth * (four_terms(4) + fourth * four_terms(8))) * two_to_the_rounded
+    let square = rest * rest;
+    let fourth = square * square;
+    let two_terms = |k: usize| rest.mul_add(TAYLOR[k + 1], TAYLOR[k]);
+    let four_terms = |k: usize| square.mul_add(two_terms(k + 2), two_terms(k));
+    fourth.mul_add(fourth.mul_add(four_terms(8), four_terms(4)), four_terms(0)) * two_to_the_rounded
+}
+
+/// 1/k!, from k = 0 on.
+pub(crate) const fn inverse_factorials<const COUNT: usize>() -> [f64; COUNT] {
+    let (mut terms, mut k) = ([1.0; COUNT], 1);
+    while k < COUNT {
+        terms[k] = terms[k - 1] / k as f64;
+        k += 1;
+    }
+    terms
 }
 
 #[test]

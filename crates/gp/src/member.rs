@@ -51,12 +51,12 @@ impl Member {
     /// Every posterior gives a mean. A variance costs five times as much, so the mode's stands for all.
     fn moments(&self, x: MatRef<'_, f64>, without: f64) -> Vec<Moments> {
         let rows = self.view.embed(x);
-        let at_mode = self.posteriors[0].predict(&rows);
         let means = Vec::from_iter(
             self.posteriors[1..]
                 .iter()
                 .map(|draw| draw.kernel.weighted_sums(&rows, &draw.rows, &draw.weights)),
         );
+        let at_mode = self.posteriors[0].predict(rows);
         let mixed = |(row, mode): (usize, &Moments)| {
             let means = means.iter().map(|means| means[row]).chain([mode.mean]);
             let count = self.posteriors.len() as f64;

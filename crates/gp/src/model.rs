@@ -160,21 +160,18 @@ impl Gp {
                 each[0].len()
             ];
         }
-        let bounds = self.used.bounds();
+        let bounds = self.used.task.bounds();
         let mut parts = Vec::new();
         let mixed = |row: usize| {
             parts.clear();
             parts.extend(self.members.iter().zip(&each).map(|(member, moments)| {
                 (member.weight, member.warp.undo(moments[row], t_quantile))
             }));
-            let mixture = mixture(&parts, t_quantile);
-            Prediction::new(
-                mixture.value,
-                WIDENING * mixture.deviation,
-                bounds.clamp(mixture.low),
-                bounds.clamp(mixture.high),
-            )
-            .times(*unit)
+            let mixture = mixture(&parts, t_quantile).times(*unit);
+            // Rounding can carry even a mean of values on a bound past it.
+            let [value, low, high] =
+                [mixture.value, mixture.low, mixture.high].map(|number| bounds.clamp(number));
+            Prediction::new(value, WIDENING * mixture.deviation, low, high)
         };
         (0..each[0].len()).map(mixed).collect()
     }

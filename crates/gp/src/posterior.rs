@@ -31,7 +31,7 @@ pub(crate) struct Posterior {
 impl Posterior {
     pub(crate) fn new(kernel: Kernel, rows: &Embedded, labels: &Labels) -> Result<Self, Error> {
         Interrupt::check()?;
-        let rows = kernel.weigh(rows);
+        let rows = kernel.weigh(rows.clone());
         let y = &labels.values;
         let mut covariance = kernel.among(&rows);
         labels.extra_noise.iter().enumerate().for_each(|(i, noise)| covariance[(i, i)] += noise);
@@ -76,7 +76,7 @@ impl Posterior {
         (explained, pairs.map(|(prior, explained)| (prior - explained).max(0.0)).collect())
     }
 
-    pub(crate) fn predict(&self, rows: &Embedded) -> Vec<Moments> {
+    pub(crate) fn predict(&self, rows: Embedded) -> Vec<Moments> {
         let rows = self.kernel.weigh(rows);
         let covariances = self.covariances(&rows);
         let means = &covariances * &self.weights;

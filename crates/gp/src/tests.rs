@@ -77,8 +77,7 @@ fn fixed_hyperparameters_give_scikit_learns_predictions() {
         &Labels::exact(reference["y"].clone()),
     )
     .unwrap();
-    for (i, Moments { mean, variance }) in posterior.predict(&rows(15, 10)).into_iter().enumerate()
-    {
+    for (i, Moments { mean, variance }) in posterior.predict(rows(15, 10)).into_iter().enumerate() {
         assert!((mean - reference["mean"][i]).abs() < 1e-9);
         assert!(((variance / posterior.scale()).sqrt() - reference["deviation"][i]).abs() < 1e-9);
     }
@@ -108,7 +107,7 @@ fn leaving_one_out_is_refitting_without_it() {
     let gp = Gp::fit(&Space::new(x.as_ref()).unwrap(), x.as_ref(), &y).unwrap();
     let (without, all) = refit(&gp, &x, &Vec::from_iter(0..14), &y);
     let (slow, fast) = (
-        without.predict(&all)[14],
+        without.predict(all.clone())[14],
         refit(&gp, &x, &Vec::from_iter(0..15), &y).0.leave_one_out()[14],
     );
     assert!(
@@ -126,7 +125,7 @@ fn a_gain_is_the_fall_in_error_after_refitting() {
         let (posterior, all) =
             refit(&gp, &x, &Vec::from_iter((0..4).chain([13]).chain(extra.iter().copied())), &y);
         let open = posterior
-            .predict(&all)
+            .predict(all.clone())
             .into_iter()
             .enumerate()
             .skip(10)
@@ -259,9 +258,9 @@ fn a_limit_has_the_posterior_and_the_evidence_of_a_truncated_label() {
             + exact.quadratic_form / scale / 2.0
             - 6.5;
         evidence += 0.002 * (-at_scale).exp();
-        mean += 0.002 * (-at_scale).exp() * exact.predict(&probe)[0].mean;
+        mean += 0.002 * (-at_scale).exp() * exact.predict(probe.clone())[0].mean;
     }
-    assert!((approximate.predict(&probe)[0].mean - mean / evidence).abs() < 1e-3);
+    assert!((approximate.predict(probe.clone())[0].mean - mean / evidence).abs() < 1e-3);
     assert!((found.log_correction - approximate.loss() - evidence.ln()).abs() < 1e-2);
 }
 
@@ -273,7 +272,7 @@ fn the_quick_means_are_those_of_the_full_covariances() {
         let rows = member.view.embed(x.as_ref());
         for own in &member.posteriors {
             let quick = own.kernel.weighted_sums(&rows, &own.rows, &own.weights);
-            let mut pairs = quick.iter().zip(own.predict(&rows));
+            let mut pairs = quick.iter().zip(own.predict(rows.clone()));
             assert!(pairs.all(|(quick, full)| (quick - full.mean).abs() < 1e-8));
         }
     }

@@ -15,6 +15,10 @@ pub enum Task {
 }
 
 impl Task {
+    pub(crate) fn bounds(self) -> Bounds {
+        if let Self::Quantity(bounds) = self { bounds } else { Bounds::NONE }
+    }
+
     /// A result on a bound, such as a yield of 0, says only that the cause was at least that strong.
     /// This is Tobin's model of limited variables (1958).
     fn understand(self, reading: Reading) -> Reading {
@@ -62,13 +66,8 @@ impl TrainingSet {
 
     /// In the labels' units.
     pub(crate) fn bounds(&self) -> Bounds {
-        match self.task {
-            Task::Quantity(bounds) => {
-                Bounds::new(bounds.low() / self.unit, bounds.high() / self.unit)
-                    .unwrap_or(Bounds::NONE)
-            }
-            Task::Sign => Bounds::NONE,
-        }
+        let bounds = self.task.bounds();
+        Bounds::new(bounds.low() / self.unit, bounds.high() / self.unit).unwrap_or(Bounds::NONE)
     }
 
     pub(crate) fn is_constant(&self) -> bool {

@@ -4,9 +4,10 @@ use crate::Error;
 use crate::columns::{self, Bend};
 use crate::priors::Priors;
 use crate::spectrum::Spectra;
+use crate::waves::waves;
 use faer::{Mat, MatRef};
 use fewlabel_domain::{Domain, Kind};
-use fewlabel_linalg::{Fence, Pca, Standardiser, product};
+use fewlabel_linalg::{Fence, Pca, Standardiser, product, update_columns};
 use std::sync::Arc;
 
 const MOST_COMPONENTS: usize = 100;
@@ -15,11 +16,6 @@ const GLANCED_ROWS: usize = 60;
 const MOST_CURVED_INPUTS: usize = 64;
 /// Rows are drawn in to this many standard deviations, where their squares are still exact enough.
 const FARTHEST: f64 = 1e6;
-/// A sine and a cosine at each of three frequencies, an octave apart.
-pub(crate) const WAVES: usize = 6;
-const LOWEST_FREQUENCY: f64 = 0.7;
-/// Of the amplitude, from one octave to the next.
-const DECAY: f64 = 0.5;
 
 /// Turns rows into coordinates whose variances sum to 1.
 #[derive(Clone, Debug)]
@@ -49,7 +45,7 @@ pub(crate) enum Map {
 #[derive(Clone, Debug)]
 pub(crate) struct Embedded {
     pub(crate) coordinates: Mat<f64>,
-    /// [`WAVES`] columns for each curved coordinate.
+    /// [`WAVES`](crate::waves::WAVES) columns for each curved coordinate.
     pub(crate) waves: Mat<f64>,
 }
 
@@ -61,27 +57,26 @@ impl Map {
     ) -> Result<Option<Self>, Error> {
         let sample = first.apply(sample);
         let bends: Vec<Option<Bend>> = sample.col_iter().map(Bend::fit).collect();
-        let second = Standardiser::fit(bend(&bends, sample.as_ref()).as_ref())?;
-        Ok(bends.iter().any(Option::is_some).then(|| Self::Bent {
-            first: first.clone(),
-            bends,
-            second,
-        }))
+        if bends.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        let second = Standardiser::fit(bend(&bends, sample).as_ref())?;
+        Ok(Some(Self::Bent { first: first.clone(), bends, second }))
     }
 
     fn apply(&self, x: MatRef<'_, f64>) -> Mat<f64> {
         let within_reach = |mut x: Mat<f64>| {
-            let values = x.col_iter_mut().flat_map(|column| column.iter_mut());
             // Only an overflow gives NaN.
-            values.for_each(|value| {
-                *value = if value.is_nan() { FARTHEST } else { value.clamp(-FARTHEST, FARTHEST) }
-            });
+            let draw_in = |value: f64| {
+                if value.is_nan() { FARTHEST } else { value.clamp(-FARTHEST, FARTHEST) }
+            };
+            update_columns(&mut x, |_| draw_in);
             x
         };
         match self {
             Self::Plain(standardiser) => within_reach(standardiser.apply(x)),
             Self::Bent { first, bends, second } => {
-                second.apply(bend(bends, within_reach(first.apply(x)).as_ref()).as_ref())
+                second.apply(bend(bends, within_reach(first.apply(x))).as_ref())
             }
             Self::Components(standardiser, pca) => {
                 pca.project(within_reach(standardiser.apply(x)).as_ref())
@@ -91,10 +86,13 @@ impl Map {
     }
 }
 
-fn bend(bends: &[Option<Bend>], x: MatRef<'_, f64>) -> Mat<f64> {
-    Mat::from_fn(x.nrows(), x.ncols(), |i, j| {
-        bends[j].map_or(x[(i, j)], |bend| bend.apply(x[(i, j)]))
-    })
+fn bend(bends: &[Option<Bend>], mut x: Mat<f64>) -> Mat<f64> {
+    for (column, bend) in x.col_iter_mut().zip(bends) {
+        if let Some(bend) = bend {
+            column.iter_mut().for_each(|value| *value = bend.apply(*value));
+        }
+    }
+    x
 }
 
 impl View {
@@ -231,30 +229,13 @@ impl View {
 
     /// Takes rows in the inputs' own units.
     pub(crate) fn embed(&self, x: MatRef<'_, f64>) -> Embedded {
-        let mut coordinates = if self.fences.is_empty() {
+        let coordinates = if self.fences.is_empty() {
             self.map.apply(x)
         } else {
             self.map.apply(Fence::draw_in(&self.fences, x).as_ref())
         };
-        let mut waves = Mat::zeros(coordinates.nrows(), WAVES * self.curved.len());
-        let norm = (1.0 + DECAY.powi(2) + DECAY.powi(4)).sqrt();
-        for (position, &j) in self.curved.iter().enumerate() {
-            for (i, value) in coordinates.col(j).iter().enumerate() {
-                // Beyond four deviations, the slowest wave would come round again.
-                let (mut sine, mut cosine) = (LOWEST_FREQUENCY * value.clamp(-4.0, 4.0)).sin_cos();
-                let mut amplitude = self.scales[j] / norm;
-                for wave in (WAVES * position..WAVES * (position + 1)).step_by(2) {
-                    (waves[(i, wave)], waves[(i, wave + 1)]) =
-                        (amplitude * sine, amplitude * cosine);
-                    (sine, cosine) = (2.0 * sine * cosine, 1.0 - 2.0 * sine * sine);
-                    amplitude *= DECAY;
-                }
-            }
-        }
-        for (column, scale) in coordinates.col_iter_mut().zip(&self.scales) {
-            column.iter_mut().for_each(|value| *value *= scale);
-        }
-        Embedded { coordinates, waves }
+        let waves = waves(&coordinates, &self.curved, &self.scales);
+        Embedded { coordinates: scaled(coordinates, &self.scales), waves }
     }
 }
 
@@ -275,4 +256,15 @@ fn two_valued_deviation(pool: MatRef<'_, f64>, standardiser: &Standardiser, colu
     other.map_or(0.0, |other| {
         0.5 * standardiser.deviation(column) / (other / 2.0 - first / 2.0).abs()
     })
+}
+
+/// Each column times its weight, as far as there are `weights`.
+pub(crate) fn scaled(mut x: Mat<f64>, weights: &[f64]) -> Mat<f64> {
+    if !weights.is_empty() {
+        update_columns(&mut x, |j| {
+            let weight = weights.get(j).copied().unwrap_or(1.0);
+            move |value| value * weight
+        });
+    }
+    x
 }

@@ -1,7 +1,7 @@
 //! Labels that a real campaign can throw up.
 
 use fewlabel_gp::faer::Mat;
-use fewlabel_gp::{Design, Gp, Level, Prediction, Space};
+use fewlabel_gp::{Belief, Bounds, Design, Gp, Level, Prediction, Reading, Space, Task};
 use fewlabel_seed::Seed;
 use rand::RngExt;
 
@@ -160,5 +160,21 @@ fn chances_and_excesses_are_those_of_the_draws() {
             (belief.expected_excesses(20, &thresholds, side)[0] / expected - 1.0).abs() < 0.05,
             "{side:?}"
         );
+    }
+}
+
+#[test]
+fn rounding_carries_nothing_past_a_bound() {
+    let (x, _) = pool(300);
+    for top in [0.3, 0.7, 1.0, 49.0, 100.0] {
+        let label = |i| Reading::Exact(top * (0.5 + 2.0 * x[(i, 0)]).clamp(0.0, 1.0));
+        let task = Task::Quantity(Bounds::new(0.0, top).unwrap());
+        let (space, labels) = (Space::new(x.as_ref()).unwrap(), Vec::from_iter((0..30).map(label)));
+        let gp = Gp::fit_readings(&space, x.subrows(0, 30), &labels, task).unwrap();
+        let belief = Belief::new(&gp, x.as_ref()).unwrap();
+        for (row, p) in gp.predict(x.as_ref(), Level::default()).unwrap().iter().enumerate() {
+            let figures = [p.low, p.value, p.high, belief.value(row)];
+            assert!(figures.iter().all(|figure| (0.0..=top).contains(figure)), "{figures:?}");
+        }
     }
 }

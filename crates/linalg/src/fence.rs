@@ -1,6 +1,7 @@
 //! Values so far from the rest of their column that they would flatten it, such as 99999 for "unknown".
 
 use faer::{ColRef, Mat, MatRef};
+use rayon::prelude::*;
 
 /// A gap this many times as wide as the rest of the column sets values apart.
 const GAP: f64 = 12.0;
@@ -23,10 +24,10 @@ pub struct Fence {
 impl Fence {
     /// A fence for each column of `x` that has far values.
     pub fn find_all(x: MatRef<'_, f64>) -> Vec<Self> {
-        x.col_iter()
-            .enumerate()
-            .filter(|(_, values)| may_have_far_values(*values))
-            .filter_map(|(column, values)| Self::find(column, values))
+        (0..x.ncols())
+            .into_par_iter()
+            .filter(|&column| may_have_far_values(x.col(column)))
+            .filter_map(|column| Self::find(column, x.col(column)))
             .collect()
     }
 
@@ -89,7 +90,7 @@ fn may_have_far_values(values: ColRef<'_, f64>) -> bool {
     let mut scouts = Vec::from_iter(
         values.iter().copied().step_by(values.nrows().div_ceil(SCOUTED_ROWS).max(1)),
     );
-    scouts.sort_by(f64::total_cmp);
+    scouts.sort_unstable_by(f64::total_cmp);
     let Some(&low) = scouts.get(scouts.len() / 5) else { return false };
     let high = scouts[scouts.len() - 1 - scouts.len() / 5];
     let margin = GAP_BEFORE_NINES * (high - low);

@@ -14,7 +14,7 @@ mod sparse;
 mod standardise;
 
 pub use codebook::{Codebook, Nearest};
-pub use dense::{check_matrix, product, select_rows};
+pub use dense::{check_matrix, product, select_rows, update_columns};
 pub use distances::squared_distances;
 pub use faer;
 pub use fence::Fence;

@@ -1,7 +1,11 @@
 //! Puts columns on one scale.
 
-use crate::{Error, check_matrix};
+use crate::{Error, check_matrix, update_columns};
 use faer::{ColRef, Mat, MatRef};
+use rayon::prelude::*;
+
+/// Values that are worth a task on another thread.
+const TASK_VALUES: usize = 1 << 17;
 
 /// Maps each column to mean 0 and population standard deviation 1. A constant column maps to 0.
 ///
@@ -22,7 +26,7 @@ struct Scale {
 impl Scale {
     fn of(column: ColRef<'_, f64>) -> Self {
         let count = column.nrows() as f64;
-        let unit = column.iter().fold(f64::MIN_POSITIVE, |unit, value| unit.max(value.abs()));
+        let unit = column.norm_max().max(f64::MIN_POSITIVE);
         let scaled = || column.iter().map(|value| value / unit);
         if column.iter().all(|&value| value == column[0]) {
             return Self { unit, mean: column[0] / unit, deviation: 0.0 };
@@ -32,6 +36,7 @@ impl Scale {
         Self { unit, mean, deviation: variance.sqrt() }
     }
 
+    #[inline(always)]
     fn apply(self, value: f64) -> f64 {
         if self.deviation > 0.0 { (value / self.unit - self.mean) / self.deviation } else { 0.0 }
     }
@@ -41,7 +46,8 @@ impl Standardiser {
     /// Learns each column's mean and deviation.
     pub fn fit(x: MatRef<'_, f64>) -> Result<Self, Error> {
         check_matrix(x)?;
-        Ok(Self { columns: x.col_iter().map(Scale::of).collect() })
+        let columns = (0..x.ncols()).into_par_iter().with_min_len(TASK_VALUES / x.nrows());
+        Ok(Self { columns: columns.map(|j| Scale::of(x.col(j))).collect() })
     }
 
     /// The standardised copy of `x`.
@@ -50,7 +56,12 @@ impl Standardiser {
     /// If `x` has another number of columns than the matrix that was fitted.
     pub fn apply(&self, x: MatRef<'_, f64>) -> Mat<f64> {
         assert_eq!(x.ncols(), self.columns.len(), "the number of columns changed since fitting");
-        Mat::from_fn(x.nrows(), x.ncols(), |i, j| self.columns[j].apply(x[(i, j)]))
+        let mut standardised = x.to_owned();
+        update_columns(&mut standardised, |j| {
+            let scale = self.columns[j];
+            move |value| scale.apply(value)
+        });
+        standardised
     }
 
     /// The mean of a column.

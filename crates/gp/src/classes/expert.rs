@@ -55,7 +55,7 @@ impl Expert {
     }
 
     pub(super) fn rows(&self, x: MatRef<'_, f64>) -> Weighted {
-        self.posterior.kernel.weigh(&self.lens.embed(x))
+        self.posterior.kernel.weigh(self.lens.embed(x))
     }
 
     /// A column for each of `rows`: each class's predicted label, in standard deviations of the prediction.

@@ -7,6 +7,8 @@ use faer::MatRef;
 
 /// Rows far outside the frame are drawn in to here, where their squares still fit `f32`.
 const FARTHEST: f64 = 1e15;
+/// More numbers are halved, and shared among threads.
+const MOST_SERIAL_NUMBERS: usize = if cfg!(test) { 64 } else { 1 << 20 };
 
 /// A shift to the data's mean and a scaling by a power of two.
 ///
@@ -22,25 +24,8 @@ pub struct Frame {
 impl Frame {
     /// The frame in which `x` has mean 0 and lies within ±1.
     pub fn around<T: Real>(x: MatRef<'_, T>) -> Result<Self, Error> {
-        let (columns, share) = (x.ncols(), 0.5 / x.nrows() as f64);
-        let (mut row, mut half_origin) = (vec![0.0; columns], vec![0.0; columns]);
-        let (mut low, mut high) = (vec![f64::MAX; columns], vec![f64::MIN; columns]);
-        vectorised(
-            #[inline(always)]
-            || {
-                for i in 0..x.nrows() {
-                    read_row(x, i, &mut row);
-                    let limits = low.iter_mut().zip(&mut high);
-                    for ((&value, origin), (low, high)) in
-                        row.iter().zip(&mut half_origin).zip(limits)
-                    {
-                        *origin += value * share;
-                        *low = if value < *low { value } else { *low };
-                        *high = if value > *high { value } else { *high };
-                    }
-                }
-            },
-        );
+        let columns = x.ncols();
+        let Extent { mut half_origin, low, high } = Extent::of(x, 0.5 / x.nrows() as f64);
         if x.nrows() == 0 || columns == 0 || half_origin.iter().any(|mean| !mean.is_finite()) {
             check_matrix(x)?;
         }
@@ -98,4 +83,56 @@ impl Frame {
     pub fn leave_squared(&self, squared_distance: f64) -> f64 {
         squared_distance * self.half_unit * self.half_unit * 4.0
     }
+}
+
+/// Each column's sum, times a share, and its ends.
+struct Extent {
+    half_origin: Vec<f64>,
+    low: Vec<f64>,
+    high: Vec<f64>,
+}
+
+impl Extent {
+    fn of<T: Real>(x: MatRef<'_, T>, share: f64) -> Self {
+        let columns = x.ncols();
+        if x.nrows() > 1 && x.nrows() * columns > MOST_SERIAL_NUMBERS {
+            let (top, bottom) = x.split_at_row(x.nrows() / 2);
+            let (mut all, bottom) =
+                rayon::join(|| Self::of(top, share), || Self::of(bottom, share));
+            all.take(&bottom.half_origin, 1.0, &bottom.low, &bottom.high);
+            return all;
+        }
+        let [half_origin, low, high, mut row] =
+            [0.0, f64::MAX, f64::MIN, 0.0].map(|start| vec![start; columns]);
+        let mut all = Self { half_origin, low, high };
+        vectorised(
+            #[inline(always)]
+            || {
+                for i in 0..x.nrows() {
+                    read_row(x, i, &mut row);
+                    all.take(&row, share, &row, &row);
+                }
+            },
+        );
+        all
+    }
+
+    #[inline(always)]
+    fn take(&mut self, sums: &[f64], share: f64, lows: &[f64], highs: &[f64]) {
+        self.half_origin.iter_mut().zip(sums).for_each(|(own, sum)| *own += sum * share);
+        for (own, &low) in self.low.iter_mut().zip(lows) {
+            *own = if low < *own { low } else { *own };
+        }
+        for (own, &high) in self.high.iter_mut().zip(highs) {
+            *own = if high > *own { high } else { *own };
+        }
+    }
+}
+
+#[test]
+fn halves_give_the_mean_and_the_reach_of_the_whole() {
+    let x = faer::Mat::from_fn(101, 2, |i, j| [i as f64, -3.0][j]);
+    let frame = Frame::around(x.as_ref()).unwrap();
+    assert!((frame.leave(0, 0.0) - 50.0).abs() < 1e-12);
+    assert_eq!((frame.leave(1, 0.0), frame.half_unit), (-3.0, 32.0));
 }
