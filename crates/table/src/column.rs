@@ -137,6 +137,18 @@ impl Column {
             .map(|(row, _)| (row, self.get(row)))
     }
 
+    /// Adds cells of a text that is within the limit of a sheet.
+    #[inline(always)]
+    pub(crate) fn extend_text<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        // As a local, the text's length stays in a register.
+        let mut text = std::mem::take(&mut self.text);
+        self.ends.extend(cells.map(|cell| {
+            text.push_str(cell);
+            text.len() as u32
+        }));
+        self.text = text;
+    }
+
     /// Adds the cells of a column that stores no numbers.
     pub(crate) fn append_text(&mut self, later: &Self) {
         let shift = self.text.len() as u32;

@@ -55,7 +55,7 @@ pub(crate) fn check(reader: &Reader<'_>, exempt: &[usize]) -> Result<(), Error> 
                 sheet.name(),
                 sheet.row_number(0),
                 format!("this looks like a row of units, with {text} under {name}"),
-                [Remedy::by_hand("delete it")],
+                [Remedy::by_hand("delete it"), Remedy::by_hand("correct that cell")],
             ));
         }
     }

@@ -166,16 +166,17 @@ fn is_filled_afterwards(column: &Column, progress: &[Progress]) -> bool {
     let rows = |wanted| (0..progress.len()).filter(move |&row| progress[row] == wanted);
     let filled =
         |wanted, enough| rows(wanted).filter(|&row| !column.get(row).is_gap()).take(enough).count();
-    let (open, measured) = (rows(Progress::Open).count(), rows(Progress::Measured).count());
+    let count = |wanted| progress.iter().map(|&own| usize::from(own == wanted)).sum::<usize>();
+    let open = count(Progress::Open);
     match filled(Progress::Open, open / 10 + 1) {
         // With one or two open rows, a gap there may be just a gap.
         0 => open >= 3,
         // A rare ingredient may happen to be in the first few measured rows, but not in most of many.
-        few => {
-            10 * few <= open
-                && measured >= 3
-                && 5 * filled(Progress::Measured, measured) >= 4 * measured
+        few if 10 * few <= open => {
+            let measured = count(Progress::Measured);
+            measured >= 3 && 5 * filled(Progress::Measured, measured) >= 4 * measured
         }
+        _ => false,
     }
 }
 

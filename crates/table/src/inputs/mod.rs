@@ -277,12 +277,17 @@ impl Inputs {
             parts.push((input, own));
         }
         parts.into_par_iter().for_each(|(input, mut own)| {
-            for i in 0..count {
-                match value(input, i) {
-                    value if !input.is_categorical() => own[(i, 0)] = input.encode(value),
-                    level if level.is_nan() => {}
-                    level => own[(i, level as usize)] = 1.0,
+            if input.is_categorical() {
+                let levels = (0..count).map(|i| value(input, i)).enumerate();
+                for (i, level) in levels.filter(|(_, level)| !level.is_nan()) {
+                    own[(i, level as usize)] = 1.0;
                 }
+                return;
+            }
+            (0..count).for_each(|i| own[(i, 0)] = value(input, i));
+            // In one loop, the compiler would take every value's logarithm, in case it is wanted.
+            if input.is_log {
+                (0..count).for_each(|i| own[(i, 0)] = input.encode(own[(i, 0)]));
             }
         });
         x

@@ -5,12 +5,13 @@
 //! fault the text is read whole. Guarded by `pieces_read_as_the_whole_does`.
 
 use super::builder::Builder;
+use super::lines::Lines;
 use super::records::Records;
 use crate::Error;
 use rayon::prelude::*;
 
-/// Few enough to stay in cache.
-const BATCH_CELLS: usize = 1 << 13;
+/// Few enough to stay in cache. The tests' short texts take several batches too.
+const BATCH_CELLS: usize = if cfg!(test) { 8 } else { 1 << 13 };
 const LEAST_PIECE_BYTES: usize = 1 << 20;
 /// Each piece may grow to the limits before it is refused.
 const MOST_PIECES: usize = 8;
@@ -24,7 +25,7 @@ pub(super) fn read<'a>(
     let count = (text.len() / LEAST_PIECE_BYTES).min(rayon::current_num_threads()).min(MOST_PIECES);
     match in_pieces(&empty, text, delimiter, count) {
         Some(builder) => Ok(builder),
-        None => fill(empty, &mut Records::new(text, delimiter), text.len()),
+        None => Ok(fill(empty, text, delimiter, 0, text.len())?.0),
     }
 }
 
@@ -48,9 +49,8 @@ fn in_pieces<'a>(
         let own = &text[start..cuts.get(piece).map_or(text.len(), |cut| cut + 1)];
         let (rows_before, room) =
             if piece == 0 { (0, text.len()) } else { (header_row - 1, own.len()) };
-        let mut records = Records::new(own, delimiter).after(rows_before);
-        let builder = fill(empty.clone(), &mut records, room).ok()?;
-        Some((builder, records.last_number().checked_sub(header_row)?))
+        let (builder, last_number) = fill(empty.clone(), own, delimiter, rows_before, room).ok()?;
+        Some((builder, last_number.checked_sub(header_row)?))
     };
     let pieces: Vec<_> = (0..count).into_par_iter().map(read_piece).collect::<Option<_>>()?;
     let mut pieces = pieces.into_iter();
@@ -62,13 +62,19 @@ fn in_pieces<'a>(
     Some(whole)
 }
 
-/// Adds all `records`, and makes room for as many as `room` bytes of text would hold.
+/// Adds the rows of `text`, numbered as if `rows_before` came first, and returns the last number.
+/// Makes room for as many rows as `room` bytes would hold.
 fn fill<'a>(
     mut builder: Builder<'a>,
-    records: &mut Records<'_>,
+    text: &str,
+    delimiter: u8,
+    rows_before: usize,
     room: usize,
-) -> Result<Builder<'a>, Error> {
-    let (mut batch, size) = (Vec::new(), BATCH_CELLS.div_ceil(builder.width().max(1)));
+) -> Result<(Builder<'a>, usize), Error> {
+    let size = BATCH_CELLS.div_ceil(builder.width().max(1));
+    let last_quote = memchr::memrchr(b'"', text.as_bytes()).unwrap_or(0);
+    let mut records = Records::new(text, delimiter).after(rows_before);
+    let mut batch = Vec::new();
     for number in 0.. {
         records.fill(builder.file(), &mut batch, size)?;
         builder.push_records(&batch)?;
@@ -78,8 +84,15 @@ fn fill<'a>(
         if number == 0 {
             builder.expect_the_rest(records.bytes_read() as f64 / room as f64);
         }
+        if records.bytes_read() > last_quote {
+            break;
+        }
     }
-    Ok(builder)
+    let mut lines = Lines::new(text, delimiter, records.bytes_read(), records.last_number());
+    while lines.bytes_read < text.len() {
+        builder.push_records(&lines.batch(size))?;
+    }
+    Ok((builder, lines.last_number))
 }
 
 #[cfg(test)]
@@ -99,8 +112,8 @@ mod tests {
         let (text, layout) = (format!("title\n\nx,y\n{rows}"), Layout::default());
         let empty = Builder::new("", 3, &["x".into(), "y".into()], &layout).unwrap().delimited();
         let pieces = in_pieces(&empty, &text, b',', count);
-        let whole = fill(empty, &mut Records::new(&text, b','), text.len());
-        (whole.ok().map(contents), pieces.map(contents))
+        let whole = fill(empty, &text, b',', 0, text.len());
+        (whole.ok().map(|(builder, _)| contents(builder)), pieces.map(contents))
     }
 
     fn rows(cell: &str) -> impl Strategy<Value = String> + use<> {

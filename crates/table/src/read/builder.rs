@@ -3,8 +3,15 @@
 use crate::origin::Origin;
 use crate::write::unguarded;
 use crate::{Column, Error, Layout, NoteKind, Place, Remedy, Sheet, Value, limits};
-use csv::StringRecord;
 use rayon::prelude::*;
+
+/// One row of a text file.
+pub(super) trait Record {
+    fn cells(&self) -> usize;
+    /// At least the length of any cell.
+    fn bytes(&self) -> usize;
+    fn cell(&self, position: usize) -> Option<&str>;
+}
 
 #[derive(Clone)]
 pub(super) struct Builder<'a> {
@@ -100,21 +107,22 @@ impl<'a> Builder<'a> {
     }
 
     /// The same for numbered rows of a text file. Filling one column at a time suits the cache.
-    pub(super) fn push_records(&mut self, records: &[(usize, StringRecord)]) -> Result<(), Error> {
+    pub(super) fn push_records(&mut self, records: &[(usize, impl Record)]) -> Result<(), Error> {
         let mut admitted = Vec::with_capacity(records.len());
         for (number, record) in records {
-            let cells = (0..record.len()).map(|cell| unguarded(&record[cell]));
+            let cells =
+                (0..record.cells()).map(|position| record.cell(position).map_or("", unguarded));
             if self.admit(*number, cells.clone().map(Value::Text))? {
-                if record.as_slice().len() > limits::CELL_CHARACTERS {
+                if record.bytes() > limits::CELL_CHARACTERS {
                     cells.clone().try_for_each(|text| self.count_text(*number, text))?;
                 }
                 admitted.push(record);
             }
         }
         for (position, column) in self.sheet.columns.iter_mut().enumerate() {
-            for record in &admitted {
-                column.push(Value::Text(record.get(position).map_or("", unguarded)));
-            }
+            column.extend_text(
+                admitted.iter().map(|record| record.cell(position).map_or("", unguarded)),
+            );
         }
         Ok(())
     }

@@ -41,7 +41,8 @@ pub(super) fn read(
         .unwrap_or_else(|| best_delimiter(text, layout, keys));
     let head = head(text, delimiter);
     let header = header::find(file, &head, layout, keys)?;
-    let empty = Builder::new(file, header.number, &header.cells, layout)?.delimited();
+    let names = Vec::from_iter(header.cells.iter().map(String::from));
+    let empty = Builder::new(file, header.number, &names, layout)?.delimited();
     let builder = body::read(empty, text, delimiter)?;
     let marked_as = encoding_rs::Encoding::for_bom(bytes).map(|found| found.0);
     let has_carriage_returns =
@@ -76,12 +77,7 @@ fn head(text: &str, delimiter: u8) -> Vec<HeadRow> {
         let number = records.advance()?;
         Some(HeadRow {
             number,
-            cells: records
-                .record
-                .iter()
-                .take(limits::COLUMNS + 1)
-                .map(|cell| unguarded(cell).into())
-                .collect(),
+            cells: records.record.iter().take(limits::COLUMNS + 1).map(unguarded).collect(),
         })
     });
     rows.filter(|row| row.filled() > 0).take(HEAD_ROWS).collect()

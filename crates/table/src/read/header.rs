@@ -10,12 +10,12 @@ pub(super) const HEAD_ROWS: usize = 200;
 #[derive(Clone)]
 pub(super) struct HeadRow {
     pub(super) number: usize,
-    pub(super) cells: Vec<String>,
+    pub(super) cells: csv::StringRecord,
 }
 
 impl HeadRow {
     pub(super) fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+        self.cells.iter().filter(|cell| !cell.trim_start().is_empty()).count()
     }
 
     pub(super) fn holds(&self, keys: &[&str]) -> bool {

@@ -5,6 +5,7 @@ mod builder;
 mod delimited;
 mod header;
 mod layout;
+mod lines;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod records;

@@ -1,5 +1,6 @@
 //! Splits text into records and cells.
 
+use super::builder::Record;
 use crate::{Error, NoteKind, Place};
 use csv::StringRecord;
 
@@ -92,5 +93,20 @@ impl<'a> Records<'a> {
         let last = self.record.iter().next_back().filter(|cell| has_break(cell));
         last.is_some_and(|cell| !raw.ends_with(&quoted(cell)))
             || self.record.iter().any(|cell| has_break(cell) && !raw.contains(&quoted(cell)))
+    }
+}
+
+impl Record for StringRecord {
+    fn cells(&self) -> usize {
+        self.len()
+    }
+
+    fn bytes(&self) -> usize {
+        self.as_slice().len()
+    }
+
+    #[inline(always)]
+    fn cell(&self, position: usize) -> Option<&str> {
+        self.get(position)
     }
 }

@@ -32,9 +32,15 @@ const MINUS: [char; 3] = ['-', '−', '–'];
 pub(crate) fn parse(text: &str, mark: Decimal) -> Option<(f64, &str)> {
     match parse_short(text.as_bytes(), mark) {
         Some(value) => Some((value, "")),
-        None if text.is_empty() => None,
+        None if text.is_empty() || is_short_under_the_other(text.as_bytes(), mark) => None,
         None => parse_any(text, mark),
     }
+}
+
+/// Such a number's mark can be a separator only before three digits.
+fn is_short_under_the_other(text: &[u8], mark: Decimal) -> bool {
+    let other = MARKS[1 - mark as usize];
+    parse_short(text, other).is_some() && text.iter().rev().nth(3) != Some(&b".,"[other as usize])
 }
 
 /// A number in an option, where `1,200` has a thousands separator and `0,5` a decimal comma. A unit
@@ -54,7 +60,7 @@ fn parse_any(text: &str, mark: Decimal) -> Option<(f64, &str)> {
 /// Nearly every cell is a sign, a few digits and a mark. Its digits and its power of ten are both
 /// exact in `f64`, so their quotient is rounded correctly.
 #[inline(always)]
-pub(super) fn parse_short(text: &[u8], mark: Decimal) -> Option<f64> {
+pub(crate) fn parse_short(text: &[u8], mark: Decimal) -> Option<f64> {
     const POWERS: [f64; 15] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
     let is_negative = *text.first()? == b'-';
@@ -220,6 +226,13 @@ mod tests {
             prop_assert_eq!(parse(&text, Point), expected);
             let with_comma = text.replace('.', ",");
             prop_assert!(expected.is_none() || parse(&with_comma, Comma) == expected);
+        }
+
+        #[test]
+        fn the_shortcuts_change_no_reading(text in "-?[0-9]{0,4}[.,]?[0-9]{0,5}") {
+            for mark in MARKS {
+                prop_assert_eq!(parse(&text, mark), parse_any(&text, mark));
+            }
         }
 
         #[test]

@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
             .filter(|&value| unit_of(value).is_some())
             .take(VOTERS)
             .map(|value| unit_of(value) == Some("") && value.trimmed() != "0");
-        if bare.map(|bare| if bare { 1 } else { -1 }).sum::<i32>() >= 0 {
+        if !unit.is_empty() && bare.map(|bare| if bare { 1 } else { -1 }).sum::<i32>() >= 0 {
             unit = "";
         }
         let read = |row| read_in_unit(self.sheet.columns[column].get(row), mark, unit);
@@ -214,13 +214,9 @@ impl<'a> Reader<'a> {
                     .majority()
                     .or_else(|| self.file_votes(&self.file_orders, Kind::Dates, votes).unanimous());
                 let refuse = |row| {
+                    let problem = "could have the day or the month first";
                     self.sheet
-                        .at_cell(
-                            row,
-                            column,
-                            NoteKind::Ambiguous,
-                            "could have the day or the month first",
-                        )
+                        .at_cell(row, column, NoteKind::Ambiguous, problem)
                         .remedy(Remedy::set("put the day first", "date_format", "dmy"))
                         .remedy(Remedy::set("put the month first", "date_format", "mdy"))
                 };
@@ -261,13 +257,9 @@ impl<'a> Reader<'a> {
             votes => votes.unanimous(),
         };
         let refuse = |row| {
+            let problem = "could have a decimal mark or a thousands separator";
             self.sheet
-                .at_cell(
-                    row,
-                    column,
-                    NoteKind::Ambiguous,
-                    "could have a decimal mark or a thousands separator",
-                )
+                .at_cell(row, column, NoteKind::Ambiguous, problem)
                 .remedy(Remedy::set("take points as decimal marks", "decimal", "point"))
                 .remedy(Remedy::set("take commas", "decimal", "comma"))
         };

@@ -58,6 +58,10 @@ fn guarded(value: Value<'_>) -> std::borrow::Cow<'_, str> {
     let is_number =
         |text| MARKS.iter().any(|&mark| matches!(number::parse(text, mark), Some((_, "" | "%"))));
     match value {
+        // Most cells are short numbers, whose signs would make the next test slow.
+        Value::Text(text) if number::parse_short(text.as_bytes(), Decimal::Point).is_some() => {
+            text.into()
+        }
         Value::Text(text) if starts_a_formula(text) && !is_number(text) => {
             format!("'{text}").into()
         }

@@ -56,7 +56,7 @@ pub(super) fn read(
         (0..header.cells.len()).chain(grid.columns_below(header.number)),
     ));
     let names = Vec::from_iter(
-        columns.iter().map(|&column| header.cells.get(column).cloned().unwrap_or_default()),
+        columns.iter().map(|&column| header.cells.get(column).unwrap_or_default().into()),
     );
     let mut builder = Builder::new(file, header.number, &names, layout)?;
     for (&number, cells) in &grid.rows {
