@@ -101,6 +101,21 @@ def test_a_dropped_table_is_learnt(lab, page, audit, tmp_path):
     assert lab.read("mixes.csv") == (tmp_path / "mixes.csv").read_text()
 
 
+def test_a_download_keeps_the_sheets_decimal_commas(lab, page):
+    lines = [f"r{i};{i * i},5;{f'{i},25' if i % 2 else ''}" for i in range(20)]
+    lab.write("t.csv", "\n".join(["id;x;y", *lines]))
+    page.goto(lab.serve("t.csv", "--id=id", "--target=y"))
+    visit(page, "Predictions")
+    with page.expect_download() as file:
+        press(page, "Download as CSV")
+    rows = list(
+        csv.DictReader(io.StringIO(file.value.path().read_text("utf-8-sig")), delimiter=";")
+    )
+    assert [row["x"] for row in rows] == [f"{i * i},5" for i in range(20)]
+    assert abs(float(rows[10]["y_predicted"].replace(",", ".")) - 10.25) < 1
+    assert "." not in rows[10]["y_predicted"]
+
+
 def test_the_best_recipe_is_found_from_a_form(lab, page, audit):
     page.goto(lab.serve())
     press(page, "Describe my ranges")
@@ -182,6 +197,15 @@ def test_two_results_keep_the_sheets_order_and_show_their_corrections(lab, page)
         ("31", "0.5"),
         ("32", "0.6"),
     ]
+
+
+def test_waiting_rows_come_first_however_many_are_left_for_later(lab, page):
+    lines = [f"r{i},{i * i + 0.5},{'pending' if i < 55 else ''}" for i in range(70)]
+    lab.write("t.csv", "\n".join(["id,x,kind", *lines]))
+    page.goto(lab.serve("t.csv", "--id=id", "--classes=kind=a,b") + "#label")
+    for row in range(55):
+        expect(page.locator(".facts").get_by_text(f"r{row}", exact=True)).to_be_visible()
+        page.keyboard.press("l")
 
 
 def test_a_taken_batch_is_labelled_and_undo_brings_back_a_row_left_for_later(lab, page):

@@ -38,7 +38,12 @@ class Labelling {
   // Rows of a batch that was taken come first.
   fetch() {
     this.fetching ??= (async () => {
-      this.enqueue(await ask("results", { query: { only: "waiting" } }));
+      for (let offset = 0, total = 1; offset < total && this.queue.length <= SPARE_ROWS; ) {
+        const waiting = await ask("results", { query: { only: "waiting", offset } });
+        this.enqueue(waiting);
+        offset += Math.max(1, waiting.keys.length);
+        total = waiting.total;
+      }
       if (this.queue.length <= SPARE_ROWS) this.enqueue(await ask("batch", { count: Math.min(500, ROWS_AT_A_TIME + this.queue.length + this.count("later")) }));
     })().finally(() => (this.fetching = null));
     return this.fetching;

@@ -10,7 +10,7 @@ use crate::ranges::Ranges;
 use crate::sample::{Aims, Room, Sample};
 use crate::table::{self, Column, Inputs, Listing, NoteKind, Place, Sheet, listed, quoted};
 use crate::target::TargetColumn;
-use crate::wording::counted;
+use crate::wording::{counted, tally};
 use crate::{Error, Options, Outcome};
 use fewlabel_engine::{Counts, Results, Seed};
 use std::sync::Arc;
@@ -213,15 +213,8 @@ impl Campaign {
     /// How the table was read, in a few sentences.
     pub fn reading(&self) -> Vec<String> {
         let target = |(position, target): (usize, &TargetColumn)| {
-            let counts = self.counts(position);
-            format!(
-                "Target {}: {} measured, {} pending, {} skipped, {} open.",
-                target.name,
-                counts.measured,
-                counts.pending,
-                counts.skipped + counts.failed,
-                counts.open
-            )
+            let Counts { measured, pending, failed, skipped, open, .. } = self.counts(position);
+            format!("Target {}: {}", target.name, tally(measured, pending, failed, skipped, open))
         };
         let targets = self.targets.iter().enumerate().map(target);
         let classes = self.targets.iter().filter_map(|target| {

@@ -267,12 +267,17 @@ fn rows_by_id(
     Ok((0..labels.rows()).map(row).collect())
 }
 
+/// As the user said, or else as the separator suggests.
+pub(crate) fn has_decimal_commas(sheet: &Sheet, options: &Options) -> bool {
+    let has_semicolons = sheet.dialect().is_some_and(|dialect| dialect.delimiter() == ';');
+    options.spelling.decimal.map_or(has_semicolons, |decimal| decimal == Decimal::Comma)
+}
+
 /// A cell of `sheet`, spelt so that equal values are equal texts.
 fn key(sheet: &Sheet, value: Value<'_>, options: &Options) -> String {
-    let has_decimal_commas = options.spelling.decimal == Some(Decimal::Comma)
-        || sheet.dialect().is_some_and(|dialect| dialect.delimiter() == ';');
     let text = value.trimmed();
-    let with_comma = has_decimal_commas.then(|| text.replace(',', ".").parse().ok()).flatten();
+    let with_comma =
+        has_decimal_commas(sheet, options).then(|| text.replace(',', ".").parse().ok()).flatten();
     match with_comma
         .or_else(|| parse_number(&text).filter(|_| text.ends_with(|c: char| c.is_ascii_digit())))
     {

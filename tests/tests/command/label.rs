@@ -47,6 +47,14 @@ fn answers_are_saved_and_can_be_taken_back() {
 }
 
 #[test]
+fn an_unclear_comma_is_named_and_not_saved() {
+    let lab = lab();
+    let ran = lab.feed(LABEL, "1,250\n7\nquit\n");
+    assert!(ran.err.contains("The comma in \"1,250\" is not clear"), "{}", ran.err);
+    assert!(lab.read("l.csv").ends_with(",7\n") && lab.read("l.csv").lines().count() == 2);
+}
+
+#[test]
 fn later_writes_nothing_and_ends() {
     let lab = lab();
     assert_eq!(lab.feed(LABEL, &"later\n".repeat(40)).out.lines().filter_map(shown_id).count(), 32);

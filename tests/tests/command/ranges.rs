@@ -120,7 +120,7 @@ fn a_small_space_gives_all_its_rows_and_the_prompt_can_fill_it() {
     assert!(
         lab.run("status --ranges r.csv --maximize y --labels l.csv")
             .err
-            .contains("5 measured, 0 pending, 1 skipped, 0 open")
+            .contains("5 measured, 0 pending, 1 failed, 0 skipped, 0 open")
     );
 }
 

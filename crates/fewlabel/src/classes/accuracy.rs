@@ -55,18 +55,16 @@ pub(crate) fn assess(
     let awaited = Vec::from_iter(
         (0..results.rows()).filter(|&row| results.get(row).is_awaited()).take(MOST_ESTIMATED_ROWS),
     );
-    let (accuracy, tests) = if awaited.is_empty() {
+    let (accuracy, [low, high]) = if awaited.is_empty() {
         for (class, own) in status.classes.iter_mut().enumerate().filter(|(_, own)| own.count > 0) {
             own.recall = Some(
                 status.confusion[class][class] as f64
                     / status.confusion[class].iter().sum::<usize>().max(1) as f64,
             );
         }
-        (
-            opinions.iter().filter(|opinion| opinion.guess.class == opinion.label).count() as f64
-                / labels,
-            labels,
-        )
+        let right = opinions.iter().filter(|opinion| opinion.guess.class == opinion.label).count();
+        let accuracy = right as f64 / labels;
+        (accuracy, wilson_interval(accuracy, labels))
     } else {
         let probabilities =
             fit.classifier().probabilities(select_rows(sample.inputs(), &awaited).as_ref())?;
@@ -83,12 +81,12 @@ pub(crate) fn assess(
         let accuracy =
             guesses.iter().map(|guess| guess.confidence).sum::<f64>() / awaited.len() as f64;
         let tests = (LABELS_FOR_A_TEST / labels + 1.0 / awaited.len() as f64).recip();
-        let accepted = accepted(&mut guesses, labels, wilson_interval(accuracy, tests)[0]);
+        let interval = wilson_interval(accuracy, tests);
+        let accepted = accepted(&mut guesses, labels, interval[0]);
         status.accept_share = Some(accepted.len() as f64 / awaited.len() as f64);
         status.accept_confidence = accepted.last().map(|last| last.confidence);
-        (accuracy, tests)
+        (accuracy, interval)
     };
-    let [low, high] = wilson_interval(accuracy, tests);
     (status.accuracy, status.accuracy_low, status.accuracy_high) =
         (Some(accuracy), Some(low), Some(high));
     // A class's only label has no others to vouch for it.
@@ -118,7 +116,9 @@ fn accepted(guesses: &mut [Guess], labels: f64, least_accuracy: f64) -> &[Guess]
         allowance >= 0.0
     };
     let count = guesses.iter().take(most as usize).take_while(fits).count();
-    &guesses[..count]
+    // Users accept rows by a threshold, which cannot part equal confidences.
+    let refused = guesses.get(count).map_or(0.0, |guess| guess.confidence);
+    &guesses[..guesses.partition_point(|guess| guess.confidence > refused)]
 }
 
 /// The 90% interval of a `share` that was seen in so many `tests` (Wilson, 1927).
@@ -176,7 +176,15 @@ fn the_interval_is_wilsons() {
 
 #[test]
 fn no_more_rows_are_accepted_than_the_accuracys_range_can_bear() {
-    let mut guesses = [Guess { class: 0, confidence: 0.999 }; 100];
+    let mut guesses: [_; 100] =
+        std::array::from_fn(|row| Guess { class: 0, confidence: 0.999 - 1e-6 * row as f64 });
     assert_eq!(accepted(&mut guesses, 11.0, 0.55).len(), 57);
     assert_eq!(accepted(&mut guesses, 300.0, 0.96).len(), 100);
+}
+
+#[test]
+fn the_threshold_admits_only_the_accepted_rows() {
+    let mut guesses = [Guess { class: 0, confidence: 0.999 }; 100];
+    guesses[..20].fill(Guess { class: 0, confidence: 0.9999 });
+    assert_eq!(accepted(&mut guesses, 11.0, 0.55).len(), 20);
 }

@@ -3,21 +3,13 @@
 use super::effects::NOTABLE_SHARE;
 use super::summary::{Effect, InputValue, Status, Suspect, TargetStatus, Validation};
 use crate::table::{Column, Listing, Value, printable};
-use crate::wording::{TO_CONFIRM, counted, quantity, rounded};
+use crate::wording::{TO_CONFIRM, counted, quantity, rounded, tally};
 use crate::{ClassStatus, DoubtfulLabel};
 use std::fmt;
 
 impl TargetStatus {
     pub(super) fn counts_sentence(&self) -> String {
-        let failed =
-            if self.failed > 0 { format!(" {} failed,", self.failed) } else { String::new() };
-        format!(
-            "{} measured, {} pending,{failed} {} skipped, {} open.",
-            self.measured,
-            self.pending,
-            self.skipped - self.failed,
-            self.open
-        )
+        tally(self.measured, self.pending, self.failed, self.skipped - self.failed, self.open)
     }
 
     pub(super) fn error_sentence(&self) -> Option<String> {

@@ -98,6 +98,9 @@ pub(super) fn ask(
                 proposed = Some(name);
             }
             Some(answer) => return Ok(Reply::Answer(answer)),
+            None if let Some(problem) = target.unclear_comma(text, options) => {
+                tell([format!("{problem} Nothing was saved.")]);
+            }
             None => tell([format!(
                 "{} cannot be read as a result, and was not saved{offer} {}",
                 quoted(text),

@@ -3,7 +3,7 @@
 use super::grid::{Entry, Grid};
 use crate::labels::Labels;
 use crate::stage::Candidate;
-use crate::table::{Decimal, Value};
+use crate::table::{Decimal, Value, quoted};
 use crate::target::TargetColumn;
 use crate::{Campaign, Error, Options, Outcome, Reading};
 
@@ -25,6 +25,16 @@ impl TargetColumn {
             Some(outcome) => Some(self.answer_of(&outcome)),
             None => classes.could_add(text).then(|| Answer::Class(text.into())),
         }
+    }
+
+    /// What to tell the user, if only a comma keeps `text` from being an answer.
+    pub(in crate::cli) fn unclear_comma(&self, text: &str, options: &Options) -> Option<String> {
+        self.parse_answer(&text.replace(',', ""), options).filter(|_| self.classes.is_none())?;
+        Some(format!(
+            "The comma in {} is not clear. Write decimals with a point, and no mark between \
+             thousands.",
+            quoted(text)
+        ))
     }
 
     pub(in crate::cli) fn answer_of(&self, outcome: &Outcome) -> Answer {

@@ -7,7 +7,8 @@ use super::saving::{self, Change, Typed};
 use super::start::{self, Beginning, RangeRow};
 use super::tables::Query;
 use super::{media, overview, predictions};
-use crate::table::Format;
+use crate::matching::has_decimal_commas;
+use crate::table::{Decimal, Dialect, Format};
 use crate::{Error, Example};
 use rayon::ThreadPool;
 use serde::Deserialize;
@@ -145,7 +146,12 @@ impl App {
                 _ => return Ok(campaign.status_page()?.into()),
             };
             let mut bytes = Vec::new();
-            listing.write(format, &mut bytes).map_err(Problem::new)?;
+            if format == Format::Csv && has_decimal_commas(&campaign.sheet, &campaign.options) {
+                listing.write_csv(Dialect::for_excel(Decimal::Comma), &mut bytes)
+            } else {
+                listing.write(format, &mut bytes)
+            }
+            .map_err(Problem::new)?;
             Ok(bytes)
         })
     }

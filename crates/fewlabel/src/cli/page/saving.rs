@@ -134,13 +134,7 @@ fn judge(
                 quoted(&cell.text),
                 classes.offer(&cell.text)
             ),
-            None if own.parse_answer(&cell.text.replace(',', ""), &campaign.options).is_some() => {
-                format!(
-                    "The comma in {} is not clear. Write decimals with a point, and no mark \
-                     between thousands.",
-                    quoted(&cell.text)
-                )
-            }
+            None if let Some(problem) = own.unclear_comma(&cell.text, &campaign.options) => problem,
             None => format!(
                 "{} is no result. Type a number, a limit such as <0.1, failed or skip.",
                 quoted(&cell.text)
