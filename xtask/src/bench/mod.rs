@@ -100,5 +100,7 @@ fn build_commands() -> Result<()> {
     }
     run(cargo()
         .args(["install", "--locked", "--root", "target/released", "--rev", RELEASE, "fewlabel"])
+        // In a shared build folder, cargo would take the release's crates for this commit's.
+        .args(["--target-dir", "target/released/build"])
         .arg(format!("--git=file://{}", crate::root().display())))
 }
