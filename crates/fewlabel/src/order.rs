@@ -55,9 +55,10 @@ impl Order {
             .sort_by_cached_key(|column| (Some(column.name()) != id, column.name().to_lowercase()));
 
         let mut rows: Vec<(u64, usize)> = keys.into_iter().map(Seed::to_bits).zip(0..).collect();
-        rows.par_sort_unstable_by(|a, b| {
-            a.0.cmp(&b.0).then_with(|| break_tie(inputs, &others, a.1, b.1))
-        });
+        rows.par_sort_unstable_by_key(|&(hash, _)| hash);
+        for equals in rows.chunk_by_mut(|a, b| a.0 == b.0).filter(|equals| equals.len() > 1) {
+            equals.par_sort_unstable_by(|a, b| break_tie(inputs, &others, a.1, b.1));
+        }
         Self(rows)
     }
 

@@ -6,7 +6,7 @@
 use super::builder::Record;
 
 /// Bytes that are searched for delimiters at a time.
-const STRETCH: usize = 256;
+const STRETCH: usize = u64::BITS as usize;
 
 pub(super) struct Lines<'a> {
     text: &'a str,
@@ -33,7 +33,6 @@ impl<'a> Lines<'a> {
     pub(super) fn batch(&mut self, size: usize) -> Vec<(usize, Line<'_>)> {
         let bytes = self.text.as_bytes();
         let mut lines = Vec::with_capacity(size);
-        let mut found = [0; STRETCH];
         self.bounds.clear();
         while lines.len() < size && self.bytes_read < bytes.len() {
             let start = self.bytes_read;
@@ -47,14 +46,15 @@ impl<'a> Lines<'a> {
             self.last_number += 1;
             let first = self.bounds.len();
             self.bounds.push(0);
-            for (stretch, offset) in text.as_bytes().chunks(STRETCH).zip((1..).step_by(STRETCH)) {
-                // Every byte is noted, and only a delimiter kept, since a branch would be mispredicted.
-                let mut count = 0;
-                for (&byte, next) in stretch.iter().zip(offset..) {
-                    found[count % STRETCH] = next;
-                    count += usize::from(byte == self.delimiter);
-                }
-                self.bounds.extend(&found[..count]);
+            for offset in (0..text.len()).step_by(STRETCH) {
+                let beyond_the_line = (offset + STRETCH).saturating_sub(text.len());
+                let mut bits = positions_of(self.delimiter, &bytes[start + offset..]);
+                bits &= u64::MAX >> beyond_the_line;
+                self.bounds.extend((0..bits.count_ones()).map(|_| {
+                    let lowest = bits.trailing_zeros();
+                    bits &= bits - 1;
+                    offset as u32 + lowest + 1
+                }));
             }
             self.bounds.push(text.len() as u32 + 1);
             lines.push((self.last_number, text, first..self.bounds.len()));
@@ -62,6 +62,19 @@ impl<'a> Lines<'a> {
         let line = |(number, text, own)| (number, Line { text, bounds: &self.bounds[own] });
         lines.into_iter().map(line).collect()
     }
+}
+
+/// A bit for each of the first bytes that is `wanted`. A branch on each would be mispredicted.
+#[inline(always)]
+fn positions_of(wanted: u8, bytes: &[u8]) -> u64 {
+    /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let flags: [u8; STRETCH] = match bytes.first_chunk() {
+        Some(stretch) => stretch.map(|byte| (byte == wanted).into()),
+        None => std::array::from_fn(|at| (bytes.get(at) == Some(&wanted)).into()),
+    };
+    let eights = flags.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, &eight| bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
 }
 
 impl Record for Line<'_> {
