@@ -94,7 +94,7 @@ fn build_commands() -> Result<()> {
         command.current_dir(crate::root());
         command
     };
-    run(cargo().args("build --locked --release --package fewlabel --package xtask".split(' ')))?;
+    run(cargo().args("build --locked --release --package fewlabel".split(' ')))?;
     if crate::root().join("target/released/bin").exists() {
         return Ok(());
     }
