@@ -2,7 +2,7 @@
 
 use crate::root;
 use clap::builder::PossibleValuesParser;
-use fewlabel_bench_harness::Options;
+use fewlabel_bench_harness::{Error, Options};
 use fewlabel_datasets::Store;
 use fewlabel_studies::STUDIES;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -57,7 +57,13 @@ impl Reproduce {
             });
             let outcome = fewlabel_studies::reproduce(name, &root().join("experiments"), &options);
             bar.finish_and_clear();
-            let outcome = outcome?;
+            let outcome = match outcome {
+                Err(Error::NoData(reasons)) if !self.strict && self.study.is_none() => {
+                    eprintln!("{reasons}\n{name} has no data, and is left out");
+                    continue;
+                }
+                outcome => outcome?,
+            };
             outcome.left_out.iter().for_each(|note| eprintln!("{note}"));
             eprintln!("{name} took {:.0} s", bar.elapsed().as_secs_f64());
             println!("{}", outcome.index.display());
