@@ -12,6 +12,8 @@ use rayon::prelude::*;
 
 /// A row is sketched for one search only, which pays when the groups are this large.
 const FEWEST_TO_PRUNE: usize = 256;
+/// Lone codewords whose sums fit in the registers together.
+const STRIP: usize = 32;
 
 /// Codewords to search, as one set or in groups that are searched side by side.
 #[derive(Clone, Debug)]
@@ -22,8 +24,8 @@ pub struct Codebook {
     sieves: Option<(Sketcher, Vec<Sieve>)>,
     /// All codewords as they were given, one after another.
     exact: Vec<f64>,
-    /// If there are several groups of one codeword each: those again, one column after another.
-    lone: Option<Vec<f64>>,
+    /// If there are several groups of one codeword each: those again, in strips, column by column.
+    lone: Option<Vec<[f64; STRIP]>>,
 }
 
 /// The codeword nearest to a row.
@@ -71,13 +73,14 @@ impl Codebook {
                 let sieves = groups.iter().map(|centres| Sieve::new(&sketcher, centres)).collect();
                 (sketcher, sieves)
             });
-        let by_column = || {
-            codewords
-                .col_iter()
-                .flat_map(|column| column.iter().map(|&value| value.into()))
-                .collect()
+        let last = codewords.nrows() - 1;
+        let strip = |first: usize| {
+            codewords.col_iter().map(move |column| {
+                std::array::from_fn(|lane| column[last.min(first + lane)].into())
+            })
         };
-        let lone = (sizes.len() > 1 && sizes.iter().all(|&size| size == 1)).then(by_column);
+        let strips = || (0..=last).step_by(STRIP).flat_map(strip).collect();
+        let lone = (sizes.len() > 1 && sizes.iter().all(|&size| size == 1)).then(strips);
         Ok(Self { frame, groups, sieves, exact, lone })
     }
 
@@ -156,7 +159,7 @@ impl WithSimd for Search<'_> {
             return false;
         }
         if let Some(lone) = lone {
-            measure_all(exact, lone, columns, self.found);
+            measure_all(simd, exact, lone, columns, self.found);
             return true;
         }
         Lanes::transpose(in_frame, block);
@@ -188,17 +191,28 @@ impl WithSimd for Search<'_> {
 
 /// With one codeword in each group there is nothing to rank, and the groups can fill the lanes.
 #[inline(always)]
-fn measure_all(rows: &[f64], by_column: &[f64], columns: usize, found: &mut [Nearest]) {
-    let mut sums = vec![0.0; by_column.len() / columns];
-    for (row, found) in rows.chunks_exact(columns).zip(found.chunks_exact_mut(sums.len())) {
-        sums.fill(0.0);
-        for (value, column) in row.iter().zip(by_column.chunks_exact(sums.len())) {
-            sums.iter_mut()
-                .zip(column)
-                .for_each(|(sum, own)| *sum += (value - own) * (value - own));
-        }
-        for (found, &squared_distance) in found.iter_mut().zip(&sums) {
-            *found = Nearest { index: 0, squared_distance };
+fn measure_all<S: Simd>(
+    simd: S,
+    rows: &[f64],
+    strips: &[[f64; STRIP]],
+    columns: usize,
+    found: &mut [Nearest],
+) {
+    let groups = found.len() / (rows.len() / columns);
+    for (row, found) in rows.chunks_exact(columns).zip(found.chunks_exact_mut(groups)) {
+        for (strip, found) in strips.chunks_exact(columns).zip(found.chunks_mut(STRIP)) {
+            let mut sums = [0.0; STRIP];
+            for (&value, column) in row.iter().zip(strip) {
+                // Left to the compiler, this loop is three times slower.
+                let lanes = S::as_mut_simd_f64s(&mut sums).0.iter_mut();
+                for (sum, &own) in lanes.zip(S::as_simd_f64s(column).0) {
+                    let gap = simd.sub_f64s(simd.splat_f64s(value), own);
+                    *sum = simd.add_f64s(*sum, simd.mul_f64s(gap, gap));
+                }
+            }
+            for (found, squared_distance) in found.iter_mut().zip(sums) {
+                *found = Nearest { index: 0, squared_distance };
+            }
         }
     }
 }
@@ -210,4 +224,11 @@ fn lone_codewords_are_measured_exactly() {
     let found = codebook.nearest(faer::mat![[0.0, 1.0], [3.0, 1.0]].as_ref()).unwrap();
     let distances = Vec::from_iter(found.iter().map(|found| found.squared_distance()));
     assert_eq!(distances, [0.0, 25.0, 1.0, 9.0, 16.0, 16.0]);
+
+    let line = faer::Mat::from_fn(2 * STRIP + 5, 2, |i, j| (i * (j + 3)) as f64);
+    let codebook = Codebook::grouped(line.as_ref(), &[1; 2 * STRIP + 5]).unwrap();
+    for (pair, found) in codebook.nearest(line.as_ref()).unwrap().iter().enumerate() {
+        let steps = (pair / line.nrows()).abs_diff(pair % line.nrows());
+        assert_eq!(found.squared_distance(), (25 * steps * steps) as f64);
+    }
 }
