@@ -4,7 +4,7 @@ use crate::kernel::Weighted;
 use crate::member::Member;
 use crate::model::WIDENING;
 use crate::posterior::Posterior;
-use crate::{Bounds, Error, Gp, Task};
+use crate::{Bounds, Error, Gp};
 use faer::{Col, Mat, MatRef};
 use fewlabel_linalg::select_rows;
 use fewlabel_seed::Seed;
@@ -30,9 +30,8 @@ pub struct Belief<'a> {
     parts: Vec<Part<'a>>,
     /// Of the labels.
     unit: f64,
-    /// In that unit.
+    /// As the user gave them.
     bounds: Bounds,
-    task: Task,
 }
 
 #[derive(Debug)]
@@ -77,8 +76,7 @@ impl<'a> Belief<'a> {
         Ok(Self {
             parts: gp.members.par_iter().map(part).collect(),
             unit: gp.used.unit,
-            bounds: gp.used.bounds(),
-            task: gp.used.task,
+            bounds: gp.used.task.bounds(),
         })
     }
 
@@ -102,7 +100,7 @@ impl<'a> Belief<'a> {
     /// A row's likeliest value.
     pub fn value(&self, row: usize) -> f64 {
         let value = self.unit * self.mean(|part| part.member.warp.label(part.means[row]));
-        self.task.bounds().clamp(value)
+        self.bounds.clamp(value)
     }
 
     /// The standard deviation of measuring it.
@@ -127,19 +125,19 @@ impl<'a> Belief<'a> {
 
     /// The chance that a row's value is within `range`, before any row was committed.
     pub fn chance_within(&self, row: usize, range: Bounds) -> f64 {
-        if range.low() / self.unit > self.bounds.high()
-            || range.high() / self.unit < self.bounds.low()
+        if range.low() > self.bounds.high()
+            || range.high() < self.bounds.low()
         {
             return 0.0;
         }
         let chance = |part: &Part<'_>| {
             let z = |end: f64| (self.warped(part, end) - part.means[row]) / part.deviations[row];
-            let low = if range.low() / self.unit <= self.bounds.low() {
+            let low = if range.low() <= self.bounds.low() {
                 f64::NEG_INFINITY
             } else {
                 z(range.low())
             };
-            let high = if range.high() / self.unit >= self.bounds.high() {
+            let high = if range.high() >= self.bounds.high() {
                 f64::INFINITY
             } else {
                 z(range.high())
@@ -170,7 +168,7 @@ impl<'a> Belief<'a> {
             let mut outer: Option<[f64; 3]> = None;
             let mut sum = 0.0;
             for (total, &threshold) in excesses.iter_mut().zip(thresholds).rev() {
-                let value = self.bounds.clamp(threshold / self.unit);
+                let value = self.bounds.clamp(threshold) / self.unit;
                 let warped = self.warped(part, value * self.unit);
                 let own = excess(warped);
                 sum += match outer {
@@ -189,7 +187,7 @@ impl<'a> Belief<'a> {
                         slope
                             * (own
                                 - if bound.is_finite() {
-                                    excess(self.warped(part, bound * self.unit))
+                                    excess(self.warped(part, bound))
                                 } else {
                                     0.0
                                 })
