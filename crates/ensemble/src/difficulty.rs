@@ -1,11 +1,16 @@
 //! How hard a pattern is: the paper's equations 3 to 5.
 
+use crate::probability::fold_in_strands;
 use crate::{Error, most_probable};
 use serde::{Deserialize, Serialize};
 
 /// The squared distance from the probabilities to the one-hot target of `class`, from 0 to 2.
 pub fn divergence(probabilities: &[f64], class: usize) -> f64 {
-    probabilities.iter().enumerate().map(|(c, p)| (p - f64::from(c == class)).powi(2)).sum()
+    let squares = |others: &[f64]| fold_in_strands(others, |p| p * p, 0.0, |a, b| a + b);
+    match probabilities.split_at_checked(class) {
+        Some((before, [own, after @ ..])) => squares(before) + (own - 1.0).powi(2) + squares(after),
+        _ => squares(probabilities),
+    }
 }
 
 /// The [`divergence`] below ½, else 1. Every misclassified pattern reaches ½.

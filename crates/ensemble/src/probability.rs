@@ -2,6 +2,7 @@
 
 use crate::Error;
 use serde::{Deserialize, Serialize};
+use std::convert::identity;
 
 /// The exponent of [`ProbabilityMap::Power`]: finite and above zero.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +41,7 @@ impl ProbabilityMap {
     /// Turns one pattern's squared distances D to the classes into probabilities, in place.
     pub fn apply(self, values: &mut [f64]) {
         let least = |a: f64, b: f64| if b < a { b } else { a };
-        let nearest = fold_in_strands(values, f64::INFINITY, least);
+        let nearest = fold_in_strands(values, identity, f64::INFINITY, least);
         if self == Self::default() {
             // With no call and no branch in it, this loop vectorises.
             let ratio = |value: f64| if value == nearest { 1.0 } else { nearest / value };
@@ -64,16 +65,24 @@ impl ProbabilityMap {
 }
 
 fn normalise(values: &mut [f64]) {
-    let total = fold_in_strands(values, 0.0, |a, b| a + b);
-    values.iter_mut().for_each(|value| *value /= total);
+    let share = fold_in_strands(values, identity, 0.0, |a, b| a + b).recip();
+    values.iter_mut().for_each(|value| *value *= share);
 }
 
 /// A plain fold would make each of a thousand classes wait for the one before.
-fn fold_in_strands(values: &[f64], neutral: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+pub(crate) fn fold_in_strands(
+    values: &[f64],
+    term: impl Fn(f64) -> f64,
+    neutral: f64,
+    join: impl Fn(f64, f64) -> f64,
+) -> f64 {
     let (chunks, rest) = values.as_chunks::<8>();
     let mut strands = [neutral; 8];
     for chunk in chunks {
-        strands.iter_mut().zip(chunk).for_each(|(strand, &value)| *strand = join(*strand, value));
+        strands
+            .iter_mut()
+            .zip(chunk)
+            .for_each(|(strand, &value)| *strand = join(*strand, term(value)));
     }
-    strands.iter().chain(rest).copied().fold(neutral, join)
+    strands.into_iter().chain(rest.iter().copied().map(term)).fold(neutral, join)
 }

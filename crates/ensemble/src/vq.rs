@@ -174,10 +174,10 @@ impl VqClassifier {
                             .zip(frame)
                             .for_each(|(total, nearest)| *total += nearest.squared_distance());
                     }
-                    let (frames, least) = (run.len() as f64, self.least_distance);
+                    let (share, least) = ((run.len() as f64).recip(), self.least_distance);
                     column
                         .iter_mut()
-                        .for_each(|total| *total = (*total / frames).clamp(least, f64::MAX));
+                        .for_each(|total| *total = (*total * share).clamp(least, f64::MAX));
                     finish(column);
                 }
                 Ok::<_, Error>(())

@@ -73,6 +73,20 @@ proptest! {
         prop_assert!(divergence(&values, 0) <= 2.0);
         prop_assert!(most_probable(&values) == 0 || difficulty(&values, 0) == 1.0);
     }
+
+    #[test]
+    fn many_classes_follow_the_formulas(
+        distances in prop::collection::vec(0.01..9.0_f64, 20..60),
+        class in 0..20_usize,
+    ) {
+        let total: f64 = distances.iter().map(|distance| distance.powi(-4)).sum();
+        let expected = Vec::from_iter(distances.iter().map(|distance| distance.powi(-4) / total));
+        let mut values = distances;
+        ProbabilityMap::default().apply(&mut values);
+        prop_assert!(values.iter().zip(&expected).all(|(p, expected)| (p - expected).abs() < 1e-12));
+        let squares: f64 = expected.iter().map(|p| p * p).sum();
+        prop_assert!((divergence(&values, class) - (squares - 2.0 * expected[class] + 1.0)).abs() < 1e-12);
+    }
 }
 
 #[test]

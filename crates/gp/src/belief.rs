@@ -125,23 +125,15 @@ impl<'a> Belief<'a> {
 
     /// The chance that a row's value is within `range`, before any row was committed.
     pub fn chance_within(&self, row: usize, range: Bounds) -> f64 {
-        if range.low() > self.bounds.high()
-            || range.high() < self.bounds.low()
-        {
+        if range.low() > self.bounds.high() || range.high() < self.bounds.low() {
             return 0.0;
         }
         let chance = |part: &Part<'_>| {
             let z = |end: f64| (self.warped(part, end) - part.means[row]) / part.deviations[row];
-            let low = if range.low() <= self.bounds.low() {
-                f64::NEG_INFINITY
-            } else {
-                z(range.low())
-            };
-            let high = if range.high() >= self.bounds.high() {
-                f64::INFINITY
-            } else {
-                z(range.high())
-            };
+            let low =
+                if range.low() <= self.bounds.low() { f64::NEG_INFINITY } else { z(range.low()) };
+            let high =
+                if range.high() >= self.bounds.high() { f64::INFINITY } else { z(range.high()) };
             // Taking the nearer tail keeps a small chance from being rounded to 0.
             if low > 0.0 {
                 normal_cdf(-low) - normal_cdf(-high)
