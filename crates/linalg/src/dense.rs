@@ -1,6 +1,7 @@
 //! Small helpers on dense matrices.
 
 use crate::kernel::vectorised;
+use crate::narrow::NarrowProduct;
 use crate::{Error, Real};
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
@@ -42,7 +43,7 @@ fn is_finite<T: Real>(x: MatRef<'_, T>) -> bool {
     )
 }
 
-/// `a * b` on the calling thread, whatever faer's global setting is.
+/// `a * b`, with the same result whatever the thread count and faer's global setting are.
 ///
 /// # Panics
 /// If the shapes do not match.
@@ -55,7 +56,10 @@ pub fn product(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Mat<f64> {
 /// Halves a large product until it is small, in a way that does not depend on the thread count.
 fn multiply(out: MatMut<'_, f64>, a: MatRef<'_, f64>, b: MatRef<'_, f64>) {
     if a.nrows() <= MOST_SERIAL_ROWS || a.nrows() * a.ncols() * b.ncols() <= MOST_SERIAL_WORK {
-        return matmul(out, Accum::Replace, a, b, 1.0, Par::Seq);
+        return match NarrowProduct::new(a, b) {
+            Some(narrow) => narrow.write(out),
+            None => matmul(out, Accum::Replace, a, b, 1.0, Par::Seq),
+        };
     }
     let half = a.nrows() / 2;
     let (out, a) = (out.split_at_row_mut(half), a.split_at_row(half));

@@ -7,6 +7,7 @@ mod fence;
 mod interrupt;
 pub mod kernel;
 mod leverage;
+mod narrow;
 mod pca;
 mod real;
 mod ridge;
